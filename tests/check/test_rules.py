@@ -21,8 +21,10 @@ def rows():
 def test_page(check, givens, text, verdicts, words):
     checked = check(f"---\n{yaml.safe_dump({'given': givens}, width=1000)}---\n{text}")
     steps = [step for step in checked.all_steps() if step.verdict != "given"]
-    assert (" ".join(step.verdict for step in steps), checked.faults) == (verdicts, ())
-    assert words in " ".join(step.reason or "" for step in steps)
+    found = [(step.verdict, step.reason or "") for step in steps]
+    found += [("fault", fault.message) for fault in checked.faults]
+    assert " ".join(verdict for verdict, _ in found) == verdicts
+    assert words in " ".join(reason for _, reason in found)
 
 
 @pytest.mark.parametrize(

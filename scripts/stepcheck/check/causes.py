@@ -20,6 +20,15 @@ class Kind(StrEnum):
     NEEDS_GIVEN = "a part of it can be undefined: correct it, or add the given {}"
     CHAIN = "steps {} to {} together claim this, and it has a counterexample"
     CONTRADICTION = "no values were found that meet this together with the givens before it"
+    RULED_OUT = "the givens rule this out"
+    IDLE_CASE = (
+        "the givens say {}, so one of these cases would go unchecked: drop that case, or start a "
+        "section without that given"
+    )
+    NEAR_IDENTITY = (
+        "{} is only supposed here, but it is one change away from the identity {}: correct it, or "
+        r"write \overset{{!}}{{=}} if it is a condition"
+    )
     NO_INSTANCE = "no values were found that meet the givens, which may contradict each other"
     NOWHERE_DEFINED = "it is not defined for any of the values tried that meet the givens"
     EQUAL_SIZES = (

@@ -13,6 +13,7 @@ from stepcheck.check.findings import Finding, Proof, Question
 from stepcheck.check.judging import Judged, Judging, anonymous_place
 from stepcheck.check.marks import assumptions, complaints, mark_of
 from stepcheck.check.model import Step
+from stepcheck.check.suppositions import after_suppositions
 from stepcheck.notation.errors import UndeclaredError, UnreadableError
 from stepcheck.notation.model import Block, Earlier, Reading, ReadStep, Scope
 from stepcheck.notation.packing import packed
@@ -117,6 +118,8 @@ class FormulaJudge:
             if step.verdict == "refuted" and (doubt := read[number].doubt):
                 others = yield [Question(doubt.claim, "no")] if doubt.claim else []
                 steps[number] = verdicts.after_doubt(step, doubt.advice, next(iter(others), None))
+            elif step.ok or step.verdict == "tested":
+                steps[number] = yield from after_suppositions(step, read[number], scope)
         return steps
 
     def _apply_marks(self, steps: list[Step]) -> list[Step]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
+from stepcheck.check.causes import Cause, Kind
 from stepcheck.check.model import Step
 from stepcheck.pages.model import PLACEHOLDER, Fault, Formula, Page
 
@@ -27,6 +28,7 @@ _BEFORE_ANY = re.compile(rf"(?:{_ANY})(?: *(?:{_KIND}))* *$", re.IGNORECASE)
 _WHERE = re.compile(rf"{PLACEHOLDER.pattern}[ ,，]*(?:where|wobei|其中) *$")
 _AFTER_ANY = re.compile(r"\s*(?:be\s+(?:an?\s+)?(?:arbitrary|general|any)|beliebig|[為是]任意)")
 _BEFORE_SOME = re.compile(rf"(?:{_SOME}) *$", re.IGNORECASE)
+_REST = re.compile(rf"(?:.+\n?)*(?:(?<![.。]\n)\s*{PLACEHOLDER.pattern})?")
 _JOINED = re.compile(rf"(?:\s*(?:,|，|、|and|und|且|和|與)\s*{PLACEHOLDER.pattern})*")
 
 
@@ -36,6 +38,8 @@ def fresh_start_faults(page: Page, steps: Mapping[int, tuple[Step, ...]]) -> Ite
         if not isinstance(formula, Formula) or not steps.get(number):
             continue
         before = re.sub(r"\s", " ", page.markdown[max(start - 50, 0) : start])
+        for case in (each for each in steps[number] if each.cause == Cause(Kind.RULED_OUT)):
+            yield from _under_other_givens(case, _rest_of_paragraph(page, end), steps)
         if _WHERE.search(before):
             yield from _defined_too_late(steps[number], steps.get(number - 1, ()))
         is_any = bool(_BEFORE_ANY.search(before) or _AFTER_ANY.match(page.markdown, end))
@@ -46,6 +50,24 @@ def fresh_start_faults(page: Page, steps: Mapping[int, tuple[Step, ...]]) -> Ite
         else:
             ranges = [each for each in steps[number][1:] if _stands_beside(each, formula)]
         yield from _narrowed([each for each in ranges if each.verdict == "proved"], is_any)
+
+
+def _rest_of_paragraph(page: Page, start: int) -> list[int]:
+    """Its parts, and a display that its last sentence leads to."""
+    rest = _REST.match(page.markdown, start)
+    return list(map(int, PLACEHOLDER.findall(rest[0] if rest else "")))
+
+
+def _under_other_givens(
+    case: Step, later: list[int], steps: Mapping[int, tuple[Step, ...]]
+) -> Iterator[Fault]:
+    claims = (each for part in later for each in steps.get(part, ()) if each.verdict == "proved")
+    if claim := next((each for each in claims if {*each.givens} & {*case.givens}), None):
+        yield Fault(
+            case.place,
+            f"the givens rule out {case.latex}, and {claim.latex} is checked under them all the "
+            "same: give this case a section with givens of its own",
+        )
 
 
 def _defined_too_late(own: tuple[Step, ...], previous: tuple[Step, ...]) -> Iterator[Fault]:

@@ -25,7 +25,7 @@ Record = dict[str, Any]
 def checker_key() -> str:
     """Names the checker that this process has loaded: its own source, and its libraries."""
     package = Path(cache.__file__).parent
-    parts = ("latex.py", "notation", "prove", "refute", "check")
+    parts = ("latex.py", "mutants.py", "notation", "prove", "refute", "check")
     source = cache.source_key(*(package / name for name in parts))
     libraries = {"sympy": "sympy", "flint": "python_flint"}
     return cache.key(source, sys.version, [_version(*names) for names in libraries.items()])

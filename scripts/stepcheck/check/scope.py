@@ -2,35 +2,27 @@
 
 from __future__ import annotations
 
-import math
 import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from stepcheck import cache
+from stepcheck.check.passages import Passage, passages
 from stepcheck.pages.model import Directive, Heading, Page
 
 Block = tuple[str, ...]
 
-_ASIDE_WORDS = (
-    r"(?:example|question|exercise|case|beispiel|bsp\b|frage|aufgabe|übung|fall\b"
-    r"|例|問題|情況|情形|練習|習題)"
-)
-_INDENTED = r".*(?:\n\2 +\S.*|\n *$)*"
-# A tab, or a box for an example, with all that it holds
-_ASIDE = re.compile(
-    rf"^(?=(( *)(?:===[!+]* {_INDENTED}"
-    rf"|(?:!!!|\?\?\?)(?:.*|.*\n\s+\*\*\w*){_ASIDE_WORDS}{_INDENTED}"
-    rf"|/// .*{_ASIDE_WORDS}.*(?:\n(?!\2///).*)*"
-    rf"|<details.*(?:\n *<summary.*)?{_ASIDE_WORDS}.*(?:\n(?!.*</?details).*)*)))",
-    re.MULTILINE | re.IGNORECASE,
+# A definition, or a declaration that only says what kind of thing a name is
+_ONLY_NAMES = re.compile(
+    r":=|=:|\\coloneq|\\to\b|random (?:variable|vector)s?(?: in)? *\}|events *\}"
+    r"|\\in *\\mathbb *\{? *[RNZ](?:\}|\b) *(?:$|\\quad|\^ *\{? *[\w(])"
 )
 _SPECIAL_CASE = re.compile("special case|sonderfall|spezialfall|特例", re.IGNORECASE)
 _LAW = re.compile(r"\\sim(?![a-z])|∼")
 # A law or a set of values, which says more than a shape
 _DESCRIBES = re.compile(rf"{_LAW.pattern}|(?:\\in|∈) *(?:\\left)?(?:[(\[]|\\\{{)")
 _UNUSED = 8  # a declaration further back is no part of the sentence
-_ASIDE_LEVEL = 7  # below that of any heading
+_PASSAGE_LEVEL = 7  # below that of any heading
 
 
 @dataclass(frozen=True)
@@ -50,11 +42,11 @@ class InForce:
 class _Section(NamedTuple):
     level: int
     before: InForce
-    end: float = math.inf  # of an aside, in the page's Markdown
+    passage: Passage | None = None
 
 
 class Scopes:
-    """Givens hold to the end of their section, exercise, tab or example."""
+    """Givens hold to the end of their section, exercise or passage."""
 
     def __init__(self, page: Page) -> None:
         self.current = InForce()
@@ -64,7 +56,7 @@ class Scopes:
         self._spans, self._markdown = page.spans, page.markdown
         self._before_case = self.current
         self._at, self._has_claim = 0, False
-        self._asides = [found.span(1) for found in _ASIDE.finditer(page.markdown)][::-1]
+        self._passages = list(passages(page.markdown))[::-1]
         headings = [part for part in page.parts if isinstance(part, Heading)]
         has_title = [each for each in headings if each.level == 1] == headings[:1]
         self._title = headings[0] if headings and has_title else None
@@ -81,23 +73,31 @@ class Scopes:
             self.current = replace(self.current, equation=(equation, len(self.current.blocks)))
 
     def move_to(self, part: int) -> None:
-        """Leave the asides that end before it, and enter those that hold it."""
+        """Leave the passages that end before it, and enter those that hold it."""
         at, _ = self._spans.get(part, (-1, -1))
         if self._has_claim and self._markdown.find("\n\n", self._at, max(at, 0)) >= 0:
             self._keep_only_laws()
         self._at = max(at, 0)
-        while self._sections and self._sections[-1].end <= at:
-            self.current = self._sections.pop().before
-        while self._asides and self._asides[-1][0] <= at:
-            if (end := self._asides.pop()[1]) > at:
-                self._sections.append(_Section(_ASIDE_LEVEL, self.current, end))
+        while any(each.passage and each.passage.end <= at for each in self._sections):
+            self._leave_passage()
+        while self._passages and self._passages[-1].start <= at:
+            if (passage := self._passages.pop()).end > at:
+                self._sections.append(_Section(_PASSAGE_LEVEL, self.current, passage))
+
+    def _leave_passage(self) -> None:
+        _, before, passage = self._sections.pop()
+        own, self.current = self.current.blocks[len(before.blocks) :], before
+        for block in own if passage and passage.keeps_names else ():
+            self.add(tuple(filter(_ONLY_NAMES.search, block)))
 
     def enter_section(self, heading: Heading) -> None:
         if heading is self._title:
             return
+        while self._sections and self._sections[-1].passage:
+            self._leave_passage()
         while self._sections and self._sections[-1].level >= heading.level:
-            level, before, _ = self._sections.pop()
-            own = self.current.blocks[len(before.blocks) :] if level < _ASIDE_LEVEL else ()
+            before = self._sections.pop().before
+            own = self.current.blocks[len(before.blocks) :]
             ended = (given for block in own for given in block if "=" in given or "eq" in given)
             self.current = replace(before, ended=(*self.current.ended, *ended))
         self._keep_only_laws()

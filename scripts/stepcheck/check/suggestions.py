@@ -1,6 +1,6 @@
 """Looks for one small change with which a refuted step is proved.
 
-It runs when a failure is reported, so a build that passes never pays for it.
+It runs when a failure is reported, and for the rare premise that looks like an identity.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from stepcheck.check.findings import Question, examine, is_proved
 from stepcheck.check.model import Step
 from stepcheck.check.verdicts import after_finding
 from stepcheck.mutants import Change, Kind, changes
+from stepcheck.notation.model import Scope
 from stepcheck.notation.tree import Compare
 
 MOST_STEPS = 10  # in one report
@@ -31,18 +32,24 @@ def corrections(failed: Iterable[Step]) -> dict[Step, str | None]:
     found = {}
     for step in islice(refuted, MOST_STEPS):
         with suppress(Exception):  # a crash on a guess must not cost the report
-            found[step] = _correction(step)
+            found[step] = _correction(step, step.latex, step.scope, _KINDS)
     return found
 
 
+def identity_near(step: Step, equation: str, scope: Scope) -> str | None:
+    """Of an equation that the step supposes."""
+    kinds = tuple(kind for kind in _KINDS if kind not in ("relation", "logic"))
+    return _correction(step, equation, scope, kinds)
+
+
 @lru_cache(maxsize=256)
-def _correction(step: Step) -> str | None:
+def _correction(step: Step, latex: str, scope: Scope, kinds: tuple[Kind, ...]) -> str | None:
     from stepcheck.notation.read import read_formula
 
     attempts = 0
-    for change in _likeliest_first(step.latex):
-        changed = " ".join(change.apply(step.latex).split())
-        read = read_formula(changed, step.scope).steps
+    for change in _likeliest_first(latex, kinds):
+        changed = " ".join(change.apply(latex).split())
+        read = read_formula(changed, scope).steps
         if len(read) != 1 or not (claim := read[0].claim):
             continue
         if isinstance(claim.goal, Compare) and claim.goal.left == claim.goal.right:
@@ -56,10 +63,10 @@ def _correction(step: Step) -> str | None:
     return None
 
 
-def _likeliest_first(latex: str) -> list[Change]:
+def _likeliest_first(latex: str, kinds: tuple[Kind, ...]) -> list[Change]:
     """A slip is more often in what is derived than in what it is derived from."""
     start = latex.rfind(r"\implies")
     found = islice(
-        (each for each in changes(latex, _KINDS, latex) if each.start > start), MOST_CHANGES
+        (each for each in changes(latex, kinds, latex) if each.start > start), MOST_CHANGES
     )
     return sorted(found, key=lambda change: (_KINDS.index(change.kind), -change.start))

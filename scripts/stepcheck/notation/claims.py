@@ -88,6 +88,7 @@ class Read(NamedTuple):
     givens: tuple[str, ...]  # those that it rests on
     doubt: Doubt | None
     restricted: tuple[str, ...] = ()  # the symbols for which the step names its own conditions
+    cases: tuple[tree.Statement, ...] = ()
 
 
 @dataclass(eq=False)
@@ -263,7 +264,8 @@ class Reader:
             if each in context.implied and isinstance(each, tree.Trait)
         }
         taken = (rf"{name} \text{{ is differentiable}}" for name in sorted(smooth))
-        return Read(claim, tuple(dict.fromkeys((*used, *taken))), doubt, restricted)
+        rests_on = tuple(dict.fromkeys((*used, *taken)))
+        return Read(claim, rests_on, doubt, restricted, tuple(context.cases))
 
     def _require_sound(self, givens: list[Given], link: Link) -> None:
         for given in givens:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from stepcheck.notation.errors import NotationError
-from stepcheck.notation.tree import Claim
+from stepcheck.notation.tree import Claim, Statement
 
 Block = tuple[str, ...]
 """Givens as LaTeX, one an item."""
@@ -59,6 +59,8 @@ class ReadStep:
     doubt: Doubt | None = None
     restricted: tuple[str, ...] = ()  # the symbols for which it names its own conditions
     tie: str = ""  # of y = x^2: a given that assumes nothing, but keeps y from counting as constant
+    cases: tuple[Statement, ...] = ()  # the conditions of the cases that are written in it
+    identities: tuple[tuple[str, Claim], ...] = ()  # equations that it supposes and that look so
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count, takewhile
 
@@ -34,7 +36,16 @@ from stepcheck.notation.syntax.links import Link, doubt_about_remark, links
 from stepcheck.notation.syntax.names import as_name
 from stepcheck.notation.syntax.notes import UNWRITTEN_SIGN
 from stepcheck.notation.syntax.tokens import Token, Tokens, everywhere, find, spell, split, texts
-from stepcheck.notation.tree import Claim, Eigenvalues, Named, Optimum
+from stepcheck.notation.tree import (
+    Claim,
+    Compare,
+    Eigenvalues,
+    Expr,
+    Named,
+    Optimum,
+    Random,
+    Symbol,
+)
 from stepcheck.notation.walk import descendants, free_randoms, has_outer_variable
 
 _WIDE_SETS = (r"\mathbb{R}", r"\mathbb{Z}", r"\mathbb{N}_{0}")
@@ -58,7 +69,7 @@ def read_step(step: Step, layout: Layout, table: Table, is_added: bool) -> ReadS
     is_condition = sign.text in (spellings.CONDITION, r"\leftarrow")
     kind: Kind = "given" if is_condition else "claim"
     try:
-        claim, givens, doubt, restricted = _claim(link, table)
+        claim, givens, doubt, restricted, cases = _claim(link, table)
     except UndeclaredError as error:
         if sign.note == UNWRITTEN_SIGN and _is_new_name(link.right, table):
             return result  # a brace may name its term
@@ -75,21 +86,36 @@ def read_step(step: Step, layout: Layout, table: Table, is_added: bool) -> ReadS
     ):
         sides = (spell(side, fonts=True) for side in (link.left, link.right))
         result = replace(result, tie=rf" \overset{{\text{{{TIE}}}}}{{=}} ".join(sides))
+    result = replace(result, givens=givens, identities=tuple(_identities(step, table)))
     if is_condition:
-        return replace(result, givens=givens)
+        return result
     doubt = _other_reading(link, table) if doubt and not doubt.claim else doubt
     doubt = doubt or step.doubt or _declared_anew(step, table)
     doubt = doubt or _under(link.qualifiers.below, BELOW, link, table)
-    doubt = doubt or _under(step.beside, BESIDE, link, table) or _where_attained(claim, link)
-    doubt = doubt or _where_names_exist(claim, table)
+    doubt = doubt or _under(step.beside, BESIDE, link, table)
+    doubt = doubt or _where_parts_exist(claim, link, table)
     if link.sign.text == r"\in" and _would_widen(link, claim, table):
         message = (
             r"the givens narrow this: mark it {given} to start anew, or write \forall before it"
         )
         return replace(result, kind=kind, error=AmbiguousError(message, sign.offset))
-    return replace(
-        result, kind=kind, claim=claim, givens=givens, doubt=doubt, restricted=restricted
-    )
+    return replace(result, kind=kind, claim=claim, doubt=doubt, restricted=restricted, cases=cases)
+
+
+def _identities(step: Step, table: Table) -> Iterator[tuple[str, Claim]]:
+    """The premises that have the same symbols on both sides, as an identity has."""
+    for link in step.supposed:
+        with suppress(NotationError):
+            claim = _claim(link, table).claim
+            if isinstance(goal := claim.goal, Compare):
+                left, right = (_unknowns(side) for side in (goal.left, goal.right))
+                if left and right and (left <= right or right <= left):
+                    yield spell(link.tokens, fonts=True), claim
+
+
+def _unknowns(side: Expr) -> set[str]:
+    nodes = (e for e in descendants(side) if isinstance(e, Symbol | Random))
+    return {e.name for e in nodes if "#" not in e.name and not getattr(e, "integer", False)}
 
 
 def _as_binomial(link: Link) -> Doubt | None:
@@ -127,25 +153,21 @@ def _under(bounds: tuple[Tokens, ...], doubt: Doubt, link: Link, table: Table) -
     return replace(doubt, claim=other) if other else None
 
 
-def _where_attained(claim: Claim, link: Link) -> Doubt | None:
-    if not any(token.word in ("sup", "inf") for token in everywhere(link.tokens)):
-        return None
-    optima = (e for e in descendants(claim.goal) if isinstance(e, Optimum))
-    attained = replace(claim, left=(*claim.left, *(e for e in optima if not has_outer_variable(e))))
-    return Doubt(r"\sup and \inf are read only where they are attained", attained)
-
-
-def _where_names_exist(claim: Claim, table: Table) -> Doubt | None:
-    """Whoever defines b := s/t may take t ≠ 0 for granted, so only that given is lacking."""
+def _where_parts_exist(claim: Claim, link: Link, table: Table) -> Doubt | None:
+    """Whoever defines b := s/t may take t ≠ 0 for granted, so only that given is lacking. The same
+    goes for eigenvalues, and for a supremum, which is read as a maximum."""
+    has_bound = any(token.word in ("sup", "inf") for token in everywhere(link.tokens))
     on_left = set(map(id, descendants(claim.left)))
-    names = tuple(
+    parts = tuple(
         node
         for node in descendants(claim.goal)
-        if isinstance(node, Named | Eigenvalues) and id(node) not in on_left
-        if isinstance(node, Eigenvalues) or table.find(node.latex, "definition")
-        if not has_outer_variable(node) and not free_randoms(node)
+        if isinstance(node, Eigenvalues)
+        or (isinstance(node, Optimum) and has_bound)
+        or (isinstance(node, Named) and table.find(node.latex, "definition"))
+        if id(node) not in on_left and not has_outer_variable(node) and not free_randoms(node)
     )
-    return Doubt("", replace(claim, left=(*claim.left, *names))) if names else None
+    advice = r"\sup and \inf are read only where they are attained" if has_bound else ""
+    return Doubt(advice, replace(claim, left=(*claim.left, *parts))) if parts or advice else None
 
 
 def _is_new_name(tokens: Tokens, table: Table) -> bool:
@@ -155,7 +177,7 @@ def _is_new_name(tokens: Tokens, table: Table) -> bool:
 
 def _other_reading(link: Link, table: Table) -> Doubt | None:
     try:
-        claim, _, doubt, _ = _claim(link, table, is_other_reading=True)
+        claim, _, doubt, *_ = _claim(link, table, is_other_reading=True)
     except NotationError:
         return None
     return doubt and replace(doubt, claim=claim)

@@ -13,7 +13,13 @@ from stepcheck.notation.model import Block, Doubt
 from stepcheck.notation.scope.givens import Given, links_of
 from stepcheck.notation.scope.table import Table
 from stepcheck.notation.syntax import spellings
-from stepcheck.notation.syntax.arrows import claims_in_premises, is_claimed, only_spells_out
+from stepcheck.notation.syntax.arrows import (
+    claims_in_premises,
+    is_claimed,
+    is_solution,
+    only_spells_out,
+    supposed,
+)
 from stepcheck.notation.syntax.chains import Chain, as_chain, as_ranges
 from stepcheck.notation.syntax.layout import Layout, lay_out, source
 from stepcheck.notation.syntax.links import Link, links
@@ -43,6 +49,7 @@ class Step:
     is_condition: bool = False  # it only says for which values another step holds
     doubt: Doubt | None = None
     beside: tuple[Tokens, ...] = ()  # bounds that may be meant as its conditions
+    supposed: tuple[Link, ...] = ()  # its premises that may be meant as facts
 
 
 def _is_defined(table: Table, side: Tokens) -> bool:
@@ -62,14 +69,14 @@ def steps_of(latex: str, layout: Layout, table: Table) -> list[Step]:
         beside = tuple(links(each)[0].tokens for each in takewhile(_is_bound, later))
         doubt = BESIDE if 0 < number < len(layout.chains) and _is_bound(chain) else None
         own = links(chain)
+        claims = {link.sign.offset: link for link in claims_in_premises(chain, is_defined)}
+        premises = tuple(e for e in supposed(own[0], chain) if e.sign.offset not in claims)
         for before, link in zip((own[0], *own), own, strict=False):
             written = source(latex, link.tokens)
             both = before.qualifiers.conditions, link.qualifiers.conditions
             doubt = _CASES if all(both) and both[0] != both[1] else doubt
-            steps.append(
-                Step(link, number, written, written + _suffix(chain), False, doubt, beside)
-            )
-        claims = {link.sign.offset: link for link in claims_in_premises(chain, is_defined)}
+            step = Step(link, number, written, written + _suffix(chain), False, doubt, beside)
+            steps.append(replace(step, supposed=premises) if link is own[0] else step)
         for link in claims.values():
             written = source(latex, link.tokens)
             sides = (link.left, link.right)
@@ -160,6 +167,8 @@ def following(
         is_assumed = is_start and (premises == () or spellings.CONDITION in texts(chain.signs))
         if is_assumed and sign.text not in spellings.CONNECTIVES:
             is_claim = is_claimed(chain, sign, partial(_is_defined, table))
+            if sign.text == "=" and not (is_claim or is_solution(rows[-1][-1])):
+                step = replace(step, supposed=(step.link,))
             found.append(step if is_claim else _from(step, (), is_start))
             continue
         if step.link.sign is not chain.signs[-1] and _restates(chain, premises):

@@ -92,6 +92,7 @@ class Context:
     independent: set[Given] = field(default_factory=set)  # the laws of families that were averaged
     bare_variables: set[str] = field(default_factory=set)  # of each ∇f(x) so far
     heights: dict[Node, tree.Symbol] = field(default_factory=dict)  # of antiderivatives
+    cases: list[tree.Statement] = field(default_factory=list)  # as the step itself writes them
     may_overlap: bool = False  # two cases
     allows_masses: bool = True
     refusal: str = ""  # unless a tie gives the better reason

@@ -41,14 +41,18 @@ def _exp(x: tree.Expr) -> tree.Expr:
 
 def _built_in(node: nodes.Call, env: Env) -> tree.Expr:
     name = node.function
-    _refuse_entry_for_array(node, env)
     if name == "diag":
-        return matrices.diagonal(node, env)
+        diagonal = matrices.diagonal(node, env)
+        if _is_entry(node.arguments[0]):
+            _require_array(diagonal, name)
+        return diagonal
     if name in ("max", "min"):
         return _extreme("max" if name == "max" else "min", node.arguments, env)
     if len(node.arguments) != 1:
         raise UnreadableError(f"{name} takes one argument")
     value = env.value(as_number(node.arguments[0]) if name == "log" else node.arguments[0])
+    if name == "softmax" or name in _OF_MATRICES and _is_entry(node.arguments[0]):
+        _require_array(value, name)
     if name in ("trace", "det", "rank"):
         if name != "rank":
             arithmetic.require_square(value, f"only a square matrix has a {name}", env)
@@ -68,12 +72,13 @@ def _built_in(node: nodes.Call, env: Env) -> tree.Expr:
     return tree.Named(rf"\operatorname{{{name}}}({to_latex(value)})", result)
 
 
-def _refuse_entry_for_array(node: nodes.Call, env: Env) -> None:
+def _is_entry(argument: Node) -> bool:
+    return isinstance(ungrouped(argument), nodes.Index | nodes.Upper)
+
+
+def _require_array(value: tree.Expr, name: str) -> None:
     """Nobody takes the softmax or the maximum of one number: softmax(z_i) means softmax(z)_i."""
-    name, (argument, *others) = node.function, node.arguments
-    is_entry = isinstance(ungrouped(argument), nodes.Index | nodes.Upper)
-    is_of_arrays = name in ("softmax", "max", "min") or is_entry and name in _OF_MATRICES
-    if is_of_arrays and not others and env.value(argument).shape == SCALAR:
+    if value.shape == SCALAR:
         advice = "take the entry afterwards, as in softmax(z)_i" if name == "softmax" else "drop it"
         raise AmbiguousError(
             f"{name} is taken of one number here: if a subscript stands for all entries, {advice}"
@@ -86,6 +91,8 @@ def _extreme(name: tree.Direction, arguments: Sequence[Node], env: Env) -> tree.
         return build.entrywise(env, lambda *entries: tree.Call(name, entries), *values)
     if build.is_matrix(values[0].shape):
         raise UnreadableError(f"{name} takes several numbers or one vector")
+    if not arguments[1:]:
+        _require_array(values[0], name)
     return values[0] if values[0].shape == SCALAR else matrices.over_entries(name, values[0], env)
 
 

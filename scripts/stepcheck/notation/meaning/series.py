@@ -128,11 +128,24 @@ def _exclude(one: tree.Statement, other: tree.Statement) -> bool:
     return (one.left, one.right) == (other.left, other.right) and not allowed[0] & allowed[1]
 
 
+def _telling(conditions: list[tree.Statement], values: list[tree.Expr]) -> list[tree.Statement]:
+    """What must hold for each case to count. A density's "0 otherwise" may well be idle."""
+    rest = [
+        replace(e, sign=tree.OPPOSITE[e.sign])
+        for e in conditions[-1:]
+        if isinstance(e, tree.Compare)
+    ]
+    cases = zip((*conditions, *rest), values, strict=False)
+    return list(build.flat([condition for condition, value in cases if value != build.number(0)]))
+
+
 def _cases(node: nodes.Cases, env: Env) -> tree.Expr:
     values = [env.value(value) for value in node.values]
     conditions = [statements.statement(test, env) for test in node.conditions]
     env.context.may_overlap |= not all(_exclude(*pair) for pair in combinations(conditions, 2))
     has_otherwise = len(values) > len(conditions)
+    if not env.context.open_givens:
+        env.context.cases += _telling(conditions, values)
     shape = build.common_shape(env, values)
     for value in values:
         if value != build.number(0):

@@ -217,7 +217,7 @@ def _extended(table: Table, block: Block) -> Table:
         g for g in new if not (g.kind == "function" and g.signature and g.signature.name in defined)
     ]
     kept = _unless_built_on_old(table, _survivors(table, new), new)
-    new = [_unless_opposite_case(given, kept) for given in new]
+    new = [_unless_derivative(_unless_opposite_case(e, kept), [*kept, *new]) for e in new]
     around = replace(around, known=_by_name([*kept, *new]))
     vocabulary = Table((*kept, *new)).vocabulary
     reals = [real for given in new for real in implicit.declarations(given, vocabulary, around)]
@@ -265,6 +265,24 @@ def _unless_opposite_case(new: Given, kept: list[Given]) -> Given:
         return replace(
             new, link=replace(new.link, error=AmbiguousError(message, new.link.sign.offset))
         )
+    return new
+
+
+def _unless_derivative(new: Given, others: list[Given]) -> Given:
+    """Beside u := x^2, a reader takes u' := x for the derivative, which nothing would check."""
+    if new.kind != "definition" or new.signature:
+        return new
+    pairs = ((new, old) for old in others if old.kind == "definition" and not old.signature)
+    for plain, primed in (sorted(pair, key=lambda each: len(each.name)) for pair in pairs):
+        letters = [{t.text for t in everywhere(e.link.right)} for e in (plain, primed)]
+        is_of_variable = letters[0] & {"x", "t"} and plain.name not in letters[1]
+        if is_of_variable and primed.name in (plain.name + "'", rf"\dot{{{plain.name}}}"):
+            message = (
+                f"{primed.name} may be the derivative of {plain.name}: claim it with "
+                r"\frac{d}{dx}, or take another name"
+            )
+            error = AmbiguousError(message, new.link.sign.offset)
+            return replace(new, link=replace(new.link, error=error))
     return new
 
 

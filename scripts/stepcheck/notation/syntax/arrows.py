@@ -45,6 +45,29 @@ def claims_in_premises(chain: Chain, is_defined: IsDefined) -> Iterator[Link]:
             yield from _claims(side, (), chain, is_defined)
 
 
+def supposed(first: Link, chain: Chain) -> tuple[Link, ...]:
+    """The equations that a chain of arrows starts from, unless it solves them."""
+    start, end = chain.sides[: 1 + (first.sign.text == r"\iff")], chain.sides[-1]
+    if first.sign.text == r"\Leftarrow":
+        start, end = chain.sides[-1:], first.left
+    if first.sign.text not in spellings.CONNECTIVES or is_solution(as_chain(end)):
+        return ()
+    parts = (part for side in start for part in _conjuncts(side))
+    chains = (replace(as_chain(part), qualifiers=chain.qualifiers) for part in parts)
+    return tuple(links(each)[0] for each in chains if texts(each.signs) == ("=",))
+
+
+def is_solution(chain: Chain) -> bool:
+    """As x = 1, x = y and x^T y = 0 are."""
+    has_names = [any(token.is_name for token in everywhere(side)) for side in chain.sides]
+    is_equation = set(texts(chain.signs)) <= {"=", r"\lor", r"\in"}
+    return is_equation and (not all(has_names) or all(map(is_plain, chain.sides)))
+
+
+def _conjuncts(side: Tokens) -> list[Tokens]:
+    return cut(side, sorted(separating_commas(side) + find(side, (r"\land",))))
+
+
 def _states_function(side: Tokens, is_defined: IsDefined) -> bool:
     """As f'(x) = 2x does, which a reader takes for an identity before "⇒ f''(x) = 2"."""
     left, *right = split(side, "=")
@@ -142,8 +165,7 @@ def _claims(
     if joints := find(side, (r"\lor", *spellings.CONNECTIVES)):
         for part in cut(side, joints):
             yield from _claims(part, beside, outer, is_defined)
-    elif joints := sorted(separating_commas(side) + find(side, (r"\land",))):
-        parts = cut(side, joints)
+    elif (parts := _conjuncts(side))[1:]:
         results = [part for part in parts if states_result(part, is_defined)]
         for part in parts:
             others = [p for p in parts if p is not part and len(as_chain(p).signs) == 1]

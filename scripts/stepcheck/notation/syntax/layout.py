@@ -101,7 +101,7 @@ def _reports(tokens: Tokens, chains: list[Chain]) -> list[Chain]:
     read = [run for chain in chains for run in (*chain.sides, chain.signs)]
     read += [run for chain in chains for run in chain.qualifiers if has_sign(run)]
     offsets = {token.offset for run in read for token in everywhere(run)}
-    strays = [*stated_signs(tokens, is_term=not chains)]
+    strays = [*{sign.offset: sign for sign in stated_signs(tokens, is_term=not chains)}.values()]
     strays += [token for token in tokens if chains and token.doubt and token.text == r"\text"]
     message = "a relation sign cannot stand here: give the relation a row or a formula of its own"
     return [

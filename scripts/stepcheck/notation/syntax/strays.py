@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
 
+from stepcheck.notation.errors import UnreadableError
 from stepcheck.notation.syntax import spellings
 from stepcheck.notation.syntax.names import is_plain
 from stepcheck.notation.syntax.systems import is_piecewise
-from stepcheck.notation.syntax.tokens import Token, Tokens, find, split
+from stepcheck.notation.syntax.tokens import Token, Tokens, closing, find, relation_signs, split
+
+_BETWEEN_EVENTS = (",", ";", ":", "|", r"\mid", r"\land", r"\lor", r"\cap", r"\cup")
 
 
 def stated_signs(tokens: Tokens, is_term: bool) -> Iterator[Token]:
@@ -15,6 +20,7 @@ def stated_signs(tokens: Tokens, is_term: bool) -> Iterator[Token]:
     a function such as P; and in the conditions of a case distinction. If the whole formula is a
     term, so are [y \\ne z] and \\{x : x > 0\\}."""
     quiet: list[bool] = []  # for each open bracket
+    yield from _misplaced(tokens)
     for before, token in zip((Token(""), *tokens), tokens, strict=False):
         if token.text in spellings.OPENERS:
             is_function = before.is_name and before.word in ("", "Prob", *spellings.OPERATORS)
@@ -29,6 +35,22 @@ def stated_signs(tokens: Tokens, is_term: bool) -> Iterator[Token]:
             yield token
         for argument in _stating_arguments(token):
             yield from stated_signs(argument, is_term)
+
+
+def _misplaced(tokens: Tokens) -> Iterator[Token]:
+    """In P(X < 1 = 0.5) and Var(X = 2), the bracket has closed too late."""
+    for at, (before, opener) in enumerate(pairwise(tokens), 1):
+        if opener.text not in ("(", "[") or not before.is_name:
+            continue
+        with suppress(UnreadableError):
+            parts = split(tokens[at + 1 : closing(tokens, at)], *_BETWEEN_EVENTS)
+            takes_numbers = (
+                before.text in ("E", r"\mathbb{E}") or before.word in spellings.OPERATORS
+            )
+            for part in parts:
+                signs = [part[each] for each in relation_signs(part)]
+                is_event = not takes_numbers or before.word in ("P", "Pr") or part is not parts[0]
+                yield from (each for each in signs[is_event:] if each.text in ("=", r"\approx"))
 
 
 def _stating_arguments(token: Token) -> list[Tokens]:

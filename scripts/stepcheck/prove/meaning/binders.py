@@ -214,24 +214,25 @@ def _infinite_sum(evaluator: Evaluator, expr: tree.Reduce, lower: Poly) -> Matri
         raise Stuck("no rule for this infinite sum")
     if expr.shape != SCALAR:
         return _neumann_series(evaluator, expr, lower)
-    skipped = lower.constant
-    if skipped in (1, 2, 3, 4) and _is_over_factorial(expr):  # the tail of a series from 0
-        values = (Matrix.number(Poly.number(n)) for n in range(int(skipped)))
-        first = [evaluator.binding(expr.index, each).number(expr.body) for each in values]
-        return evaluator.number(replace(expr, lower=conditions.NOUGHT)) - total(first)
     start = int(lower == ONE)
-    with context.supposing():
-        facts.assume(context, Poly.of(k) - start, NONNEGATIVE)
-        inner = guarding(evaluator, expr.index, Matrix.number(Poly.of(k) + lower - start))
-        return series.infinite_sum(context, k, start, inner.number(expr.body))
+    try:
+        with context.supposing():
+            facts.assume(context, Poly.of(k) - start, NONNEGATIVE)
+            inner = guarding(evaluator, expr.index, Matrix.number(Poly.of(k) + lower - start))
+            return series.infinite_sum(context, k, start, inner.number(expr.body))
+    except Stuck:
+        if (skipped := lower.constant) is None or skipped < 1:
+            raise
+    return _tail(evaluator, expr, int(skipped))
 
 
-def _is_over_factorial(expr: tree.Reduce) -> bool:
-    """As x^k / k! is, which is defined from k = 0 on."""
-    match unwrapped(expr.body):
-        case tree.Divide(tree.Power(base, exponent), tree.Call("factorial", (k,))):
-            return exponent == k == expr.index and k not in symbols_in(base)
-    return False
+def _tail(evaluator: Evaluator, expr: tree.Reduce, skipped: int) -> Poly:
+    """The series from 0 less its first terms. The page did not write those, so they must be
+    defined without any assumption."""
+    strict = replace(evaluator, guarded=None, memo={})
+    whole = strict.number(replace(expr, lower=conditions.NOUGHT))
+    values = (Matrix.number(Poly.number(n)) for n in range(skipped))
+    return whole - total(strict.binding(expr.index, each).number(expr.body) for each in values)
 
 
 def _neumann_series(evaluator: Evaluator, expr: tree.Reduce, lower: Poly) -> Matrix:
