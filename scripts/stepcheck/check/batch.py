@@ -65,7 +65,7 @@ class Batch:
         latex, marks = formula.source.text, formula.marks
         before = scope.equation if any(mark.kind == "follows" for mark in marks) else None
         ended = (*scope.ended, *scope.equation[0]) if _MAY_DECLARE.search(latex) else ()
-        earlier = before, ended, scope.unused
+        earlier = before, ended, scope.unused, scope.open if before else ()
         key = cache.key(
             scope.key, latex, repr(marks), formula.display, earlier, self._accept_tested
         )
@@ -73,7 +73,8 @@ class Batch:
             from stepcheck.check.formulas import FormulaJudge
             from stepcheck.notation.model import Earlier
 
-            entry = self._entries[key] = Entry(key, {"adds": (), "equation": (), "has_claim": True})
+            nothing = {"adds": (), "equation": (), "open": (), "has_claim": True}
+            entry = self._entries[key] = Entry(key, nothing)
             try:
                 judge = FormulaJudge(formula, scope.blocks, Earlier(*earlier), self._accept_tested)
             except Exception as error:
@@ -82,6 +83,7 @@ class Batch:
                 entry.record |= {
                     "adds": judge.adds,
                     "equation": judge.equation,
+                    "open": judge.open,
                     "has_claim": judge.has_claim,
                 }
                 self._open.append(_Case(entry, latex, judge.judge()))

@@ -49,6 +49,7 @@ class FormulaJudge:
         is_aside = not formula.display and not {"condition", "follows"} & set(kinds)
         equation = self._reading.equation
         self.equation = () if is_aside and not any("=" in e for e in equation) else equation
+        self.open = () if any(mark.kind == "follows" for mark in self._marks) else equation
 
     def _read(self, assuming: Block, supposed: frozenset[int] = frozenset()) -> Reading:
         # A formula has fewer steps than characters, and how many is not known yet.

@@ -26,6 +26,8 @@ _KIND = (
 _SOME = r"\b(?:for|if|when|whenever|let|für|falls|wenn|sei|seien)|[設令當若對]|對於"
 _BEFORE_ANY = re.compile(rf"(?:{_ANY})(?: *(?:{_KIND}))* *$", re.IGNORECASE)
 _WHERE = re.compile(rf"{PLACEHOLDER.pattern}[ ,，]*(?:where|wobei|其中) *$")
+_NEAR = re.compile(rf"{PLACEHOLDER.pattern}[ ,，(]*(?:\w+ *){{,2}}$")
+_END = re.compile(r"\)?(?:[.。]|\s*\Z|\n\n)")
 _AFTER_ANY = re.compile(r"\s*(?:be\s+(?:an?\s+)?(?:arbitrary|general|any)|beliebig|[為是]任意)")
 _BEFORE_SOME = re.compile(rf"(?:{_SOME}) *$", re.IGNORECASE)
 _REST = re.compile(rf"(?:.+\n?)*(?:(?<![.。]\n)\s*{PLACEHOLDER.pattern})?")
@@ -40,7 +42,7 @@ def fresh_start_faults(page: Page, steps: Mapping[int, tuple[Step, ...]]) -> Ite
         before = re.sub(r"\s", " ", page.markdown[max(start - 50, 0) : start])
         for case in (each for each in steps[number] if each.cause == Cause(Kind.RULED_OUT)):
             yield from _under_other_givens(case, _rest_of_paragraph(page, end), steps)
-        if _WHERE.search(before):
+        if _WHERE.search(before) or _NEAR.search(before) and _END.match(page.markdown, end):
             yield from _defined_too_late(steps[number], steps.get(number - 1, ()))
         is_any = bool(_BEFORE_ANY.search(before) or _AFTER_ANY.match(page.markdown, end))
         if is_any or _BEFORE_SOME.search(before):

@@ -9,6 +9,7 @@ from pathlib import Path
 from stepcheck import cache
 from stepcheck.check import records
 from stepcheck.check.batch import Batch, Entry
+from stepcheck.check.descriptions import Description, descriptions
 from stepcheck.check.directive_rules import directive_faults
 from stepcheck.check.edges import edge_faults
 from stepcheck.check.fresh_starts import fresh_start_faults
@@ -45,12 +46,14 @@ def check_pages(
         _enter_values(page, language, found, batch, values)
         for page, language, found in zip(pages, languages, entered, strict=True)
     ]
+    described = [list(descriptions(*each, batch)) for each in zip(pages, entered, strict=True)]
     batch.settle(progress)
     plain = [{number: entry for number, (entry, _) in found.items()} for found in entered]
     entries = [first | second for first, second in zip(plain, numbered, strict=True)]
 
-    for page, first, by_part, known in zip(pages, plain, entries, stored, strict=True):
-        used = (*first.values(), *by_part.values())
+    by_page = zip(pages, plain, entries, described, stored, strict=True)
+    for page, first, by_part, others, known in by_page:
+        used = (*first.values(), *by_part.values(), *(each.as_claim for each in others))
         lasting = {entry.key: entry.record for entry in used if entry.lasting}
         if store and lasting.keys() != known.keys():
             store.put(_page_key(page), lasting)
@@ -58,7 +61,7 @@ def check_pages(
             for entry in by_part.values():
                 tally.fresh += len(entry.record["steps"]) * entry.fresh
                 tally.cached += len(entry.record["steps"]) * (not entry.fresh)
-    return [_checked(*each) for each in zip(pages, entries, scopes, strict=True)]
+    return [_checked(*each) for each in zip(pages, entries, described, scopes, strict=True)]
 
 
 def _page_key(page: Page) -> str:
@@ -86,8 +89,7 @@ def _enter(
             case Formula():
                 entry = batch.enter_formula(_as_read(part, part.source.text, language), scope)
                 entries[number] = entry, scope
-                record = entry.record
-                scopes.state(tuple(record["adds"]), tuple(record["equation"]), record["has_claim"])
+                scopes.state(entry.record)
         in_force[number] = scopes.current.blocks
     return entries
 
@@ -120,7 +122,10 @@ def _as_read(formula: Formula, latex: str, language: str | None) -> Formula:
 
 
 def _checked(
-    page: Page, entries: dict[int, Entry], scopes: Mapping[int, tuple[Block, ...]]
+    page: Page,
+    entries: dict[int, Entry],
+    described: list[Description],
+    scopes: Mapping[int, tuple[Block, ...]],
 ) -> CheckedPage:
     steps: dict[int, tuple[Step, ...]] = {}
     faults = list(page.faults)
@@ -136,6 +141,8 @@ def _checked(
         faults += (Fault(places[-1], message) for message in entry.record["complaints"])
     for find in (edge_faults, fresh_start_faults, grouping_faults, directive_faults):
         faults += find(page, steps)
+    if all(step.ok for own in steps.values() for step in own):  # or it would be said twice
+        faults += (fault for each in described for fault in each.faults())
     return CheckedPage(page, steps, tuple(faults), scopes)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from stepcheck import cache
 from stepcheck.check.passages import Passage, passages
+from stepcheck.check.records import Record
 from stepcheck.pages.model import Directive, Heading, Page
 
 Block = tuple[str, ...]
@@ -30,6 +31,7 @@ class InForce:
     blocks: tuple[Block, ...] = ()
     key: str = ""  # names `blocks` in the cache
     equation: tuple[Block, int] = ((), 0)  # the last one, and how many blocks it had
+    open: Block = ()  # the page's last relation, in force or not, unless it has been solved
     ended: Block = ()  # the equations among the givens of earlier sections
     unused: Block = ()  # what formulas have declared lately, of which a definition may follow
 
@@ -64,8 +66,12 @@ class Scopes:
     def add(self, block: Block) -> None:
         self.current = self.current.plus(block)
 
-    def state(self, adds: Block, equation: Block, has_claim: bool) -> None:
+    def state(self, record: Record) -> None:
         """What a formula leaves to those after it."""
+        adds, equation = tuple(record["adds"]), tuple(record["equation"])
+        has_claim = record["has_claim"]
+        if equation or record["open"]:
+            self.current = replace(self.current, open=tuple(record["open"]))
         self._has_claim |= has_claim
         kept = (e for e in self.current.unused[-_UNUSED:] if not has_claim or _DESCRIBES.search(e))
         self.current = replace(self.current.plus(adds), unused=(*kept, *adds))
@@ -85,10 +91,17 @@ class Scopes:
                 self._sections.append(_Section(_PASSAGE_LEVEL, self.current, passage))
 
     def _leave_passage(self) -> None:
-        _, before, passage = self._sections.pop()
-        own, self.current = self.current.blocks[len(before.blocks) :], before
+        passage, own = self._sections[-1].passage, self._leave()
         for block in own if passage and passage.keeps_names else ():
             self.add(tuple(filter(_ONLY_NAMES.search, block)))
+
+    def _leave(self) -> tuple[Block, ...]:
+        """Returns the givens that end."""
+        inside, before = self.current, self._sections.pop().before
+        own = inside.blocks[len(before.blocks) :]
+        ended = (given for block in own for given in block if "=" in given or "eq" in given)
+        self.current = replace(before, open=inside.open, ended=(*inside.ended, *ended))
+        return own
 
     def enter_section(self, heading: Heading) -> None:
         if heading is self._title:
@@ -96,10 +109,7 @@ class Scopes:
         while self._sections and self._sections[-1].passage:
             self._leave_passage()
         while self._sections and self._sections[-1].level >= heading.level:
-            before = self._sections.pop().before
-            own = self.current.blocks[len(before.blocks) :]
-            ended = (given for block in own for given in block if "=" in given or "eq" in given)
-            self.current = replace(before, ended=(*self.current.ended, *ended))
+            self._leave()
         self._keep_only_laws()
         self._sections.append(_Section(heading.level, self.current))
 

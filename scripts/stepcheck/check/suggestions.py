@@ -38,7 +38,7 @@ def corrections(failed: Iterable[Step]) -> dict[Step, str | None]:
 
 def identity_near(step: Step, equation: str, scope: Scope) -> str | None:
     """Of an equation that the step supposes."""
-    kinds = tuple(kind for kind in _KINDS if kind not in ("relation", "logic"))
+    kinds = tuple(kind for kind in _KINDS if kind != "logic") if "=" in equation else ("relation",)
     return _correction(step, equation, scope, kinds)
 
 

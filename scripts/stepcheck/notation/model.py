@@ -26,6 +26,7 @@ class Earlier(NamedTuple):
     equation: tuple[Block, int] | None = None  # to follow from, and how many blocks it had
     ended: Block = ()  # equations that a reader may remember, though they are not in force
     unused: Block = ()  # what formulas have declared lately, of which a definition may follow
+    open: Block = ()  # the last relation, in force or not, unless it has been solved
 
 
 @dataclass(frozen=True)

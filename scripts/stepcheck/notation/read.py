@@ -19,13 +19,12 @@ from stepcheck.notation.model import (
 )
 from stepcheck.notation.scope.table import Table, extend, resolve
 from stepcheck.notation.single import error_in, read_step
+from stepcheck.notation.solving import doubting_source, following, keeps_meaning, likely_source
 from stepcheck.notation.steps import (
     ALONE,
     Step,
     ends,
     equations,
-    following,
-    keeps_meaning,
     rows_of,
     steps_of,
 )
@@ -85,7 +84,10 @@ def read_formula(
     if follows is not None:
         equation, blocks = follows
         is_current = keeps_meaning(equation, resolve(scope[:blocks]), before)
-        steps = following(latex, layout, steps, equation if is_current else None, before)
+        guessed = () if equation else likely_source(layout, earlier.open, before)
+        source_ = (equation or guessed) if is_current else None
+        steps = following(latex, layout, steps, source_, before)
+        steps = [doubting_source(step, guessed) for step in steps]
     steps, added = introducing.sorted_out(steps, before, earlier.ended, assumed)
     adding = (steps[n] for n in sorted(added))
     adds = tuple(dict.fromkeys(step.given for step in adding if step.given))

@@ -35,6 +35,7 @@ from stepcheck.notation.syntax.layout import Layout
 from stepcheck.notation.syntax.links import Link, doubt_about_remark, links
 from stepcheck.notation.syntax.names import as_name
 from stepcheck.notation.syntax.notes import UNWRITTEN_SIGN
+from stepcheck.notation.syntax.relations import UNPAIRED, has_both_signs
 from stepcheck.notation.syntax.tokens import Token, Tokens, everywhere, find, spell, split, texts
 from stepcheck.notation.tree import (
     Claim,
@@ -93,7 +94,7 @@ def read_step(step: Step, layout: Layout, table: Table, is_added: bool) -> ReadS
     doubt = doubt or step.doubt or _declared_anew(step, table)
     doubt = doubt or _under(link.qualifiers.below, BELOW, link, table)
     doubt = doubt or _under(step.beside, BESIDE, link, table)
-    doubt = doubt or _where_parts_exist(claim, link, table)
+    doubt = doubt or _with_signs_apart(link, table) or _where_parts_exist(claim, link, table)
     if link.sign.text == r"\in" and _would_widen(link, claim, table):
         message = (
             r"the givens narrow this: mark it {given} to start anew, or write \forall before it"
@@ -151,6 +152,16 @@ def _under(bounds: tuple[Tokens, ...], doubt: Doubt, link: Link, table: Table) -
     except NotationError:
         return None
     return replace(doubt, claim=other) if other else None
+
+
+def _with_signs_apart(link: Link, table: Table) -> Doubt | None:
+    if link.sign.text not in spellings.CONNECTIVES or not has_both_signs(link.left):
+        return None
+    advice = r"a reader pairs the upper signs and the lower: write \mp, or each case by itself"
+    with suppress(NotationError):
+        apart = replace(link, sign=replace(link.sign, note=UNPAIRED))
+        return Doubt(advice, _claim(apart, table).claim) if has_both_signs(link.right) else None
+    return None
 
 
 def _where_parts_exist(claim: Claim, link: Link, table: Table) -> Doubt | None:

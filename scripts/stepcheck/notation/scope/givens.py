@@ -158,9 +158,13 @@ def links_of(latex: str) -> tuple[Link, ...]:
     found = [replace(link, error=link.error or doubt_about_remark(link)) for link in found]
     for at, (one, other) in enumerate(pairwise(found), start=1):
         if (one.sign.text, other.sign.text) == (":=", "=") and one.right is other.left:
-            message = "this looks like a claim: write it in a formula, or as a given of its own"
-            found[at] = replace(other, error=AmbiguousError(message, other.sign.offset))
+            found[at] = after_definition(other)
     return tuple(each for link in found for said in in_symbols(link) for each in normalised(said))
+
+
+def after_definition(link: Link) -> Link:
+    message = "this looks like a claim: write it in a formula, or as a given of its own"
+    return replace(link, error=AmbiguousError(message, link.sign.offset))
 
 
 def normalised(link: Link) -> Iterator[Link]:

@@ -231,8 +231,12 @@ def redefines_built_in(link: Link, known: Mapping[str, Given], is_in_formula: bo
     written, rest = leading_name(link.left) or (None, ())
     if link.sign.text != ":=" or not written or written.name != written.base or not rest:
         return False
-    if find(rest[1:-1], ("=",)) or written.base in ("I", r"\mathcal{N}"):
-        return False  # P(Y = 1 | x) := ... names a function of x
+    if find(rest[1:-1], ("=",)):  # P(Y = 1 | x) := ... names a function of x
+        has_law = any(e.kind == "law" and e.name == rest[1].text for e in known.values())
+        is_plain_event = has_law and not find(rest[1:-1], ("|", r"\mid", ";"))
+        return is_plain_event and _is_built_in(link, written, rest, known)
+    if written.base in ("I", r"\mathcal{N}"):
+        return False
     if _is_of_data(link, known):
         return False
     bases = {given.base for given in known.values()}

@@ -14,6 +14,7 @@ from stepcheck.notation.scope import bystanders, fonts, implicit
 from stepcheck.notation.scope.givens import (
     Given,
     Surroundings,
+    after_definition,
     family_key,
     index_letters,
     label_letters,
@@ -206,6 +207,9 @@ def _extended(table: Table, block: Block) -> Table:
         elif (definition := implicit.as_definition(link, known, bounded)) is not link:
             lines[number] = latex, normalised_definition(definition)
             known |= _by_name(classify(*lines[number], around))
+            for line, other in lines[number + 1 : number + 2]:
+                if line == latex and other.sign.text == "=" and other.left == link.right:
+                    lines[number + 1] = line, after_definition(other)
     lines += (implied := list(implicit.sizes(lines, known)))
     known |= _by_name(given for each in implied for given in classify(*each, around))
     labels |= {letter for given in new for letter in _labels(given)}

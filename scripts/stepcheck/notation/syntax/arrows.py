@@ -54,14 +54,18 @@ def supposed(first: Link, chain: Chain) -> tuple[Link, ...]:
         return ()
     parts = (part for side in start for part in _conjuncts(side))
     chains = (replace(as_chain(part), qualifiers=chain.qualifiers) for part in parts)
-    return tuple(links(each)[0] for each in chains if texts(each.signs) == ("=",))
+    return tuple(links(e)[0] for e in chains if not e.signs[1:] and is_comparison(e.signs))
+
+
+def is_comparison(signs: Tokens) -> bool:
+    return bool(signs) and set(texts(signs)) <= {"=", "<", ">", r"\le", r"\ge"}
 
 
 def is_solution(chain: Chain) -> bool:
-    """As x = 1, x = y and x^T y = 0 are."""
+    """As x = 1, x < y and x^T y = 0 are."""
     has_names = [any(token.is_name for token in everywhere(side)) for side in chain.sides]
     is_equation = set(texts(chain.signs)) <= {"=", r"\lor", r"\in"}
-    return is_equation and (not all(has_names) or all(map(is_plain, chain.sides)))
+    return is_equation and not all(has_names) or all(map(is_plain, chain.sides))
 
 
 def _conjuncts(side: Tokens) -> list[Tokens]:

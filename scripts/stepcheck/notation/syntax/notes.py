@@ -64,7 +64,8 @@ def _claim_about(term: Tokens, note: Tokens, is_brace: bool) -> Tokens:
         return () if note[0].text == r"\is" else (*term, *note)
     if _has_sign(note):
         return note
-    note = _without_reason(note)
+    maths = [row for row in split(note, ",") if row and not words.are_words(row)]
+    note = _without_reason(maths[0] if len(maths) == 1 else note)
     if len(note) == 1 and note[0].word.isdigit():
         note = tuple(Token(digit, offset=at) for digit in note[0].word)
     are_names = all(token.is_name for token in note if token.word)
@@ -72,6 +73,8 @@ def _claim_about(term: Tokens, note: Tokens, is_brace: bool) -> Tokens:
         return (*term, Token("=", offset=at, note=WORDED), *note)
     if words.are_words(note) or words.is_label(note):
         return ()
+    if note[0].text in (r"\mathbb{R}", r"\mathbb{S}"):
+        return (*term, Token(r"\in", offset=at), *note)
     shape = note[1:-1] if texts((note[0], note[-1])) == ("(", ")") and note[1:-1] else note
     shape = note if find(note, (r"\times",)) else shape
     if len(sizes := split(shape, r"\times")) == 2 and all(sizes):

@@ -42,6 +42,7 @@ _NUMBER_SETS = {
     r"\mathbb{Z}": nodes.Numbers("integer"),
     r"\mathbb{N}": nodes.Numbers("natural"),
 }
+UNPAIRED = "unpaired"  # the note of an arrow whose sides each choose their own sign for ±
 _HALF_LINES = {"+": r"\ge", r"\ge0": r"\ge", "0": r"\ge", "++": ">", ">0": ">", "<0": "<"}
 
 
@@ -55,7 +56,8 @@ def statement(parser: Parser) -> nodes.Statement:
         if not all(cut(tokens, connectives)):
             message = "an implication needs both of its statements in one formula"
             raise UnreadableError(message, tokens[connectives[0]].offset)
-        if all(map(has_both_signs, cut(tokens, connectives))) and r"\mp" in texts(tokens):
+        is_paired = r"\mp" in texts(tokens) or tokens[connectives[0]].note != UNPAIRED
+        if is_paired and all(map(has_both_signs, cut(tokens, connectives))):
             return nodes.And(tuple(map(parser.parse_statement, _each_sign(tokens))), offset=offset)
         left, right = map(parser.parse_statement, cut(tokens, connectives))
         return nodes.Connective(left, tokens[connectives[0]].text, right, offset=offset)
