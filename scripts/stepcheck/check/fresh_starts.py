@@ -91,7 +91,7 @@ def _narrowed(ranges: list[Step], is_any: bool) -> Iterator[Fault]:
     if not ranges:
         return
     # Most pages get here with no range, and need not load the reader.
-    from stepcheck.notation.later_bounds import narrowed_name
+    from stepcheck.notation.later_givens import narrowed_name
     from stepcheck.notation.packing import unpacked
 
     if name := narrowed_name([unpacked(each.claim) for each in ranges if each.claim], is_any):

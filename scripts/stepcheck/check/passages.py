@@ -6,14 +6,30 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_ASIDE = (
-    r"(?:example|question|exercise|case|beispiel|bsp\b|frage|aufgabe|übung|fall\b|#ex[mr]-"
-    r"|例|問題|情況|情形|練習|習題)"
+_CASE = r"case\b|(?<!zu)fall\b|情況|情形"
+_IS_ASIDE = re.compile(
+    rf"{_CASE}|example|question|exercise|quiz|illustration|instance|homework|#ex[mr]-"
+    r"|\b(?:ex\.?|q|problem|task) ?\d|beispiel|bsp\b|frage|aufgabe|übung"
+    r"|(?<!比)例|(?<![化歸類])問題|練習|習題|題目|第.+題",
+    re.IGNORECASE,
 )
-_THEOREM = r"(?:theorem|lemma|proposition|claim|satz|behauptung|#(?:thm|lem|prp)-|定理|引理|命題)"
-_SEQUEL = r"(?:proof|corollary|solution|answer|beweis|korollar|folgerung|lösung|#cor-|證明|推論|解)"
-_OTHER = r"(?:definition|remark|note|bemerkung|anmerkung|hinweis|#def-|定義|註|備註)"
-_IS_ASIDE, _IS_THEOREM, _IS_SEQUEL = (re.compile(e, re.I) for e in (_ASIDE, _THEOREM, _SEQUEL))
+_IS_THEOREM = re.compile(
+    r"theorem|\bthm\b|lemma|\bprop\b|proposition|claim|#(?:lem|prp)-"
+    r"|(?<!an)(?<!daten)satz|behauptung|定理|引理|命題",
+    re.IGNORECASE,
+)
+_IS_SEQUEL = re.compile(
+    r"^(?!general|allgemein|一般).*(?:proof|corollary|solution|answer|#cor-"
+    r"|beweis|korollar|folgerung|lösung|antwort|證明|推論|解(?!釋))",
+    re.IGNORECASE | re.DOTALL,
+)
+# As "(a)" and "Step 2" are, which go on with what is open
+_IS_PART = re.compile(
+    r"\W*(?:(?:[a-h]|[ivx]+|\d+)\W*$|(?:[\d.]+ *)?(?:step|part|schritt|teil)\b|步驟|第.步"
+    r"|(?:hint|check|given|result|tipp|probe|gegeben|gesucht|ergebnis|提示|驗算|已知|答)\W*$)",
+    re.IGNORECASE,
+)
+_IS_CASE = re.compile(rf"[\d. ]*(?:{_CASE})", re.IGNORECASE)
 
 # Its `title` is the line that opens it, with a first bold word or a summary.
 _BOX = re.compile(
@@ -27,15 +43,14 @@ _BODIES = {
     ":": r".*(?:\n(?!{0}:::+ *$).*)*\n?.*",
     "<": r".*(?:\n(?!.*</?details).*)*\n?.*",
 }
-# A paragraph that starts with its title, as in "**Theorem 2.** Let ..."
+# A line or an item that starts with its title, as in "**Theorem 2.** Let ..."
 _RUN_IN = re.compile(
-    rf"^(?P<quote>>?) ?[*_]{{1,3}}(?P<title>(?:special |sonder|spezial|範|特)?"
-    rf"(?:{_ASIDE}|{_THEOREM}|{_SEQUEL}|{_OTHER}))",
-    re.MULTILINE | re.IGNORECASE,
+    r"^(?P<quote>>?) ?(?P<item>(?:[-+*]|\d+\.) +)?(?:[*_]{1,3}|<(?:b|strong|em|i)>)"
+    r"(?P<title>[^\s*_][^\n*_]{0,99}?)(?:[*_]|</)",
+    re.MULTILINE,
 )
 _QUOTE = re.compile(r".*(?:\n>.*)*")
 _HEADING = re.compile(r"^#{1,6} |^.+\n(?:=+|-+) *$", re.MULTILINE)
-_IS_CASE = re.compile(r"(?:case|fall|情況|情形)$", re.IGNORECASE)
 
 
 class Passage(NamedTuple):
@@ -64,9 +79,21 @@ def _titled(markdown: str) -> Iterator[_Titled]:
         body = _BODIES.get(box["title"][0], _INDENTED).format(box["indent"])
         yield _Titled(box.start(), _reach(re.compile(body, re.M), markdown, box), box["title"])
     yield from (_Titled(each.start(), each.end(), "") for each in _HEADING.finditer(markdown))
-    for run_in in _RUN_IN.finditer(markdown):
+    for run_in in filter(_is_title, _RUN_IN.finditer(markdown)):
         end = _reach(_QUOTE, markdown, run_in) if run_in["quote"] else None
         yield _Titled(run_in.start(), end, run_in["title"])
+
+
+def _is_title(run_in: re.Match[str]) -> bool:
+    """A stressed word is not, nor what goes on with an open passage."""
+    words, before = run_in["title"], run_in.string[max(run_in.start() - 20, 0) : run_in.start()]
+    starts_paragraph = not before.strip() or before.replace(" ", "").endswith("\n\n")
+    if not (
+        starts_paragraph or run_in["item"] or run_in["quote"] or words[-1] in ".:。：123456789"
+    ):
+        return False
+    is_named = _IS_ASIDE.search(words) or _IS_THEOREM.search(words)
+    return bool(is_named) or not (run_in["item"] or _IS_PART.match(words))
 
 
 def _reach(body: re.Pattern[str], markdown: str, opening: re.Match[str]) -> int:

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
-from stepcheck.notation import later_bounds, ties, tree
+from stepcheck.notation import later_givens, ties, tree
 from stepcheck.notation.errors import (
     AmbiguousError,
     BarsError,
@@ -23,6 +23,7 @@ from stepcheck.notation.meaning import build, hypotheses, indices, unknowns
 from stepcheck.notation.meaning.catalogue import settled
 from stepcheck.notation.meaning.context import Context, Env, Learnt, blame
 from stepcheck.notation.model import Doubt
+from stepcheck.notation.printer import to_latex
 from stepcheck.notation.scope.givens import Given, solves
 from stepcheck.notation.scope.table import Memory, Table
 from stepcheck.notation.sizes import SCALAR, Size
@@ -34,6 +35,10 @@ from stepcheck.notation.syntax.tokens import everywhere, split, texts
 from stepcheck.notation.walk import descendants
 
 T = TypeVar("T")
+_RESTATED = (
+    "this holds only if the earlier given {} still does, which a later one may replace: "
+    "state both in one block of givens, or use another name"
+)
 
 
 @dataclass(frozen=True)
@@ -255,8 +260,12 @@ class Reader:
         self._require_sound(givens, link)
         self._require_unconstrained(link, givens)
         bare = tree.Claim((), tuple(assumed), goal, tuple(lefts))
-        claim = _assemble(bare, givens, env, {each[0].text for each in link.qualifiers.universal})
+        dated = _dated(givens, env)
+        claim = _assemble(bare, dated, env, {each[0].text for each in link.qualifiers.universal})
         self._require_untied(claim, assumed, link, context)
+        if older := later_givens.restated(dated, build.flat(bare.hypotheses)):
+            doubt = doubt or Doubt(_RESTATED.format(to_latex(older[0])), claim)
+            claim = replace(claim, hypotheses=tuple(h for h in claim.hypotheses if h not in older))
         used = (_shown(g, context) for g in self.table.givens if g in context.used)
         smooth = {
             each.function.name
@@ -306,7 +315,9 @@ class Reader:
         givens = [g for g in self.table.givens if g in connected and not self.trial(g).error]
         nothing = tree.Claim((), (), tree.And(()))
         try:
-            return settled(self.table, self.learnt(), lambda e: _assemble(nothing, givens, e))
+            return settled(
+                self.table, self.learnt(), lambda env: _assemble(nothing, _dated(givens, env), env)
+            )
         except NotationError:
             return nothing
 
@@ -363,18 +374,21 @@ def _solved_size(given: Given, env: Env) -> dict[str, Size]:
     return {}
 
 
-def _assemble(
-    bare: tree.Claim, givens: list[Given], env: Env, for_all: Container[str] = ()
-) -> tree.Claim:
-    """With the hypotheses of the givens, and with its symbols."""
+def _dated(givens: list[Given], env: Env) -> later_givens.Dated:
     root = Env(env.context)
-    dated = [
+    return [
         (env.table.ages[given.latex], each)
         for given in givens
         for each in build.conjuncts(hypotheses.hypothesis(given, root))
     ]
-    wider = later_bounds.wider_premises(bare.goal, [said for _, said in dated])
-    kept = later_bounds.in_force(dated, (*build.flat(bare.hypotheses), *wider), for_all)
+
+
+def _assemble(
+    bare: tree.Claim, dated: later_givens.Dated, env: Env, for_all: Container[str] = ()
+) -> tree.Claim:
+    """With the hypotheses of the givens, and with its symbols."""
+    wider = later_givens.wider_premises(bare.goal, [said for _, said in dated])
+    kept = later_givens.in_force(dated, (*build.flat(bare.hypotheses), *wider), for_all)
     ranges = (within for _, within in env.context.free_indices.values())
     said = build.flat((*kept, *bare.hypotheses, *ranges))
     env.context.implied += (e for e in unknowns.differentiable((bare.goal, *said)) if e not in said)

@@ -177,8 +177,9 @@ def _require_occurrence(
     key: str, free: tree.Symbol, body: tree.Expr, point: tree.Expr, env: Env
 ) -> None:
     sources = [each for each in symbols_in(point) if not each.integer]
-    is_renaming = len(sources) == 1 and point is not sources[0] and key not in env.held
-    if is_renaming and build.occurs(free, body) and build.occurs(sources[0], body):
+    is_defined = bool(sources) and point is not sources[0] and key not in env.held
+    # Where all that it is made of occurs beside it, its formula may be written out there.
+    if is_defined and all(build.occurs(each, body) for each in (free, *sources)):
         raise AmbiguousError(
             f"{sources[0].name.partition('#')[0]} may be held fixed here or follow {key}: "
             f"write the expression in terms of {key}"

@@ -1,16 +1,21 @@
-"""A later bound on a symbol replaces an earlier one. After "now let λ ≥ 0" or "for p ≥ 1", a reader
-does not think of the λ > 0 or the 0 < p ≤ 1 from before."""
+"""A later given replaces an earlier one on the same matter. After "now let λ ≥ 0" or "E[X] = μ", a
+reader does not think of the λ > 0 or the E[X] = 0 from before."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from stepcheck.notation import tree
 from stepcheck.notation.meaning.build import conjuncts
+from stepcheck.notation.printer import to_latex
 from stepcheck.notation.sizes import SCALAR, Size
 from stepcheck.notation.walk import descendants, free_symbols, parts
+
+Dated = Sequence[tuple[int, tree.Statement]]  # each with the number of its block
+_CONTRARY = {"convex": "concave", "increasing": "decreasing"}
 
 
 class _Bound(NamedTuple):
@@ -31,11 +36,9 @@ def _bound(said: tree.Statement) -> _Bound | None:
 
 
 def in_force(
-    givens: Sequence[tuple[int, tree.Statement]],
-    conditions: Sequence[tree.Statement],
-    for_all: Container[str],
+    givens: Dated, conditions: Sequence[tree.Statement], for_all: Container[str]
 ) -> Iterator[tree.Statement]:
-    """Of the `givens`, each with the number of its block, those that a step still rests on."""
+    """Of the `givens`, those that no later bound replaces."""
     own = list(filter(None, map(_bound, conditions)))
     newest = {bound[:2]: block for block, said in givens if (bound := _bound(said))}
     for block, said in givens:
@@ -48,6 +51,37 @@ def in_force(
         )
         if not is_dropped:
             yield said
+
+
+def restated(givens: Dated, conditions: Sequence[tree.Statement]) -> list[tree.Statement]:
+    """The givens to whose question a later block, or a condition, has another answer."""
+    dated = [*givens, *((math.inf, each) for each in conditions)]
+    told = [(block, said) for block, said in dated if _has_answer(said)]
+    if len({block for block, _ in told}) < 2:
+        return []
+    answers = [(block, said, *_answer(said)) for block, said in told]
+    newest = {question: block for block, _, question, _ in answers}
+    current = {(question, a) for block, _, question, a in answers if block == newest[question]}
+    return [said for _, said, question, answer in answers if (question, answer) not in current]
+
+
+def _has_answer(said: tree.Statement) -> bool:
+    if isinstance(said, tree.Trait):
+        return said.name.rpartition("_")[2] in (*_CONTRARY, *_CONTRARY.values())
+    return isinstance(said, tree.Compare) and said.sign == "=" and not _is_number(said.left)
+
+
+def _answer(said: tree.Statement) -> tuple[str, str]:
+    """What it speaks of, and what it says of that."""
+    if isinstance(said, tree.Trait):
+        trait = said.name.rpartition("_")[2]
+        return f"{said.function.name} {_CONTRARY.get(trait, trait)}", trait
+    assert isinstance(said, tree.Compare)
+    return to_latex(said.left), to_latex(said.right)
+
+
+def _is_number(side: tree.Expr) -> bool:
+    return isinstance(side.body if isinstance(side, tree.Table) else side, tree.Number)
 
 
 def _of_either_sign(said: tree.Statement) -> tree.Expr | None:
