@@ -8,12 +8,13 @@ import pytest
 import stepcheck
 
 PACKAGE = Path(stepcheck.__file__).parent
-BASE = {"errors", "latex", "mutants", "stamps"}  # which any part may import
+BASE = {"errors", "frozen", "latex", "mutants", "stamps"}  # which any part may import
 READING = {"settings", "pages"}
 CHECKING = READING | {"cache", "work", "notation", "prove", "refute", "programs", "check"}
 MAY_IMPORT = {
     "__init__": set(),
     "errors": set(),
+    "frozen": set(),
     "latex": set(),
     "mutants": set(),
     "stamps": set(),

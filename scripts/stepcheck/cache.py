@@ -7,9 +7,10 @@ import json
 import os
 from collections.abc import Callable, Container, Hashable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar, cast
+
+from stepcheck.frozen import Frozen
 
 T = TypeVar("T")
 
@@ -46,8 +47,7 @@ def is_cache(folder: Path) -> bool:
         return False
 
 
-@dataclass(frozen=True)
-class Cache:
+class Cache(Frozen):
     """Safe to share between processes.
 
     An entry counts as missing if it is damaged, or was not written in this very folder: one that

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from stepcheck.frozen import Frozen
 
 
 class Kind(StrEnum):
@@ -42,8 +43,7 @@ class Kind(StrEnum):
     NO_PROOF = "it held on {}, but no proof was found"
 
 
-@dataclass(frozen=True)
-class Cause:
+class Cause(Frozen):
     kind: Kind
     details: tuple[str, ...] = ()
     obstacles: tuple[str, ...] = ()  # what the prover or the refuter gave up at

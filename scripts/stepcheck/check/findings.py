@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
+from stepcheck.frozen import Frozen, cached
 from stepcheck.refute.result import Counterexample
 
 if TYPE_CHECKING:
@@ -17,16 +18,20 @@ Proof = Literal["no", "if open", "always"]
 """Whether to look for a proof: not at all, unless a counterexample turns up first, or anyway."""
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Frozen):
     claim: Claim
     proof: Proof
     is_quick: bool = False  # for what follows from steps that are proved
     restricted: tuple[str, ...] = ()  # see `ReadStep`
 
+    @cached
+    def packed(self) -> str:
+        from stepcheck.notation.packing import packed
 
-@dataclass(frozen=True)
-class Finding:
+        return packed(self.claim)
+
+
+class Finding(Frozen):
     """What the two said, as plain data. See `prove.result` and `refute.result`."""
 
     proved: bool = False

@@ -16,7 +16,6 @@ from stepcheck.check.model import Step
 from stepcheck.check.suppositions import after_suppositions
 from stepcheck.notation.errors import UndeclaredError, UnreadableError
 from stepcheck.notation.model import Block, Earlier, Reading, ReadStep, Scope
-from stepcheck.notation.packing import packed
 from stepcheck.notation.read import read_formula, read_givens
 from stepcheck.pages.model import Formula, Mark
 
@@ -107,7 +106,7 @@ class FormulaJudge:
                 questions[number] = Question(
                     written.claim, _proof_for(step.mark), restricted=written.restricted
                 )
-                step = replace(step, claim=packed(written.claim))
+                step = replace(step, claim=questions[number].packed)
             steps.append(step)
         findings = yield list(questions.values())
         for (number, question), finding in zip(questions.items(), findings, strict=True):

@@ -8,16 +8,15 @@ Its places are anonymous, since the same formula may stand in many files.
 from __future__ import annotations
 
 from collections.abc import Generator
-from dataclasses import dataclass
 from pathlib import Path
 
 from stepcheck.check.findings import Finding, Question
 from stepcheck.check.model import Step
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Place
 
 
-@dataclass(frozen=True)
-class Judged:
+class Judged(Frozen):
     steps: tuple[Step, ...]
     complaints: tuple[str, ...] = ()  # about the marks
 

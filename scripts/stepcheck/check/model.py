@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from stepcheck.check.causes import Cause
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Fault, Mark, Page, Place
 from stepcheck.programs.model import Program
 from stepcheck.refute.result import Counterexample
@@ -16,8 +17,7 @@ Verdict = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Frozen):
     """One relation sign with its two sides, and what became of it."""
 
     place: Place
@@ -48,8 +48,7 @@ class Step:
         return str(self.cause) if self.cause else None
 
 
-@dataclass(frozen=True)
-class CheckedPage:
+class CheckedPage(Frozen):
     page: Page
     steps: Mapping[int, tuple[Step, ...]]  # by the number of the part
     faults: tuple[Fault, ...]  # the page's own, and marks that fit no step

@@ -25,7 +25,7 @@ Record = dict[str, Any]
 def checker_key() -> str:
     """Names the checker that this process has loaded: its own source, and its libraries."""
     package = Path(cache.__file__).parent
-    parts = ("latex.py", "mutants.py", "notation", "prove", "refute", "check")
+    parts = ("frozen.py", "latex.py", "mutants.py", "notation", "prove", "refute", "check")
     source = cache.source_key(*(package / name for name in parts))
     libraries = {"sympy": "sympy", "flint": "python_flint"}
     return cache.key(source, sys.version, [_version(*names) for names in libraries.items()])
@@ -48,19 +48,7 @@ def open_store(folder: Path) -> cache.Cache:
 
 
 def question_key(question: Question) -> str:
-    """Like a hash of the claim's repr, but a subtree that is shared is visited once."""
-    from stepcheck.notation.walk import parts
-
-    digests: dict[int, str] = {}
-
-    def digest(node: object) -> str:
-        if id(node) not in digests:
-            inside = ",".join(map(digest, parts(node)))
-            text = f"{type(node).__name__}({inside})" if inside else repr(node)
-            digests[id(node)] = cache.digest(text.encode())
-        return digests[id(node)]
-
-    return cache.key(digest(question.claim), question.proof, question.is_quick, question.restricted)
+    return cache.key(question.packed, question.proof, question.is_quick, question.restricted)
 
 
 def from_step(step: Step) -> Record:

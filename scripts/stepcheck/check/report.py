@@ -6,12 +6,13 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, get_args
 
 from stepcheck.check.causes import Kind
 from stepcheck.check.model import CheckedPage, Step, Verdict
+from stepcheck.frozen import Frozen
 from stepcheck.pages.files import read_text
 from stepcheck.pages.model import Fault, PageError, Place
 
@@ -22,8 +23,7 @@ _SHARED = (Kind.READING, Kind.NO_INSTANCE)
 _TESTED_HELP = "add a step in between, or accept it without proof with the mark {tested}"
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(Frozen):
     place: Place
     kind: str  # a verdict, or "error" for a fault
     message: str

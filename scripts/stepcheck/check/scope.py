@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from stepcheck import cache
 from stepcheck.check.passages import Passage, passages
 from stepcheck.check.records import Record
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Directive, Heading, Page
 
 Block = tuple[str, ...]
@@ -26,8 +27,7 @@ _UNUSED = 8  # a declaration further back is no part of the sentence
 _PASSAGE_LEVEL = 7  # below that of any heading
 
 
-@dataclass(frozen=True)
-class InForce:
+class InForce(Frozen):
     blocks: tuple[Block, ...] = ()
     key: str = ""  # names `blocks` in the cache
     equation: tuple[Block, int] = ((), 0)  # the last one, and how many blocks it had

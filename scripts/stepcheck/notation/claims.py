@@ -6,10 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
+from stepcheck.frozen import Frozen, cached
 from stepcheck.notation import later_givens, ties, tree
 from stepcheck.notation.errors import (
     AmbiguousError,
@@ -41,8 +42,7 @@ _RESTATED = (
 )
 
 
-@dataclass(frozen=True)
-class _Names:
+class _Names(Frozen):
     """The free symbols of a tree."""
 
     written: dict[str, tree.Symbol]
@@ -51,17 +51,17 @@ class _Names:
 
     @staticmethod
     def of(root: object) -> _Names:
-        nodes = list(descendants(root))
+        nodes = descendants(root)
         symbols = (node for node in nodes if isinstance(node, tree.Symbol) and "#" not in node.name)
         sizes = dict.fromkeys(node for node in nodes if isinstance(node, Size) and node.terms)
         others = {node.name for node in nodes if isinstance(node, tree.Random | tree.Function)}
         return _Names({symbol.name: symbol for symbol in symbols}, list(sizes), others)
 
-    @cached_property
+    @cached
     def in_sizes(self) -> dict[str, tree.Symbol]:
         return {n: tree.Symbol(n, integer=True) for size in self.sizes for n, _ in size.terms}
 
-    @cached_property
+    @cached
     def symbols(self) -> dict[str, tree.Symbol]:
         return self.in_sizes | self.written
 
@@ -70,8 +70,7 @@ class _Names:
         return {*self.symbols, *self.unknowns}
 
 
-@dataclass(frozen=True)
-class _Trial:
+class _Trial(Frozen):
     """What reading a given by itself has shown."""
 
     error: NotationError | None
@@ -80,7 +79,7 @@ class _Trial:
     sizes: frozenset[str] = frozenset()
     said: tree.Statement = tree.And(())
 
-    @cached_property
+    @cached
     def compared(self) -> set[str]:
         """The real numbers in it, if it only compares two symbols."""
         sides = (self.said.left, self.said.right) if isinstance(self.said, tree.Compare) else ()
@@ -102,14 +101,14 @@ class Reader:
 
     table: Table
 
-    @cached_property
+    @cached
     def trials(self) -> WeakKeyDictionary[Given, _Trial]:
         return _trials(self.table.memory, frozenset(self._from_zero), (*self._equal_sizes.items(),))
 
     def learnt(self) -> Learnt:
         return Learnt(set(self._from_zero), self._equal_sizes)
 
-    @cached_property
+    @cached
     def _equal_sizes(self) -> dict[str, Size]:
         """From hypotheses such as N = d + 1, each in terms of those that come after it."""
         equal: dict[str, Size] = {}
@@ -120,7 +119,7 @@ class Reader:
                 equal |= self._attempt(given, Learnt(set(), equal), _solved_size) or {}
         return equal
 
-    @cached_property
+    @cached
     def _from_zero(self) -> set[Size]:
         learnt = Learnt(set(), self._equal_sizes)
         for given in self.table.givens:

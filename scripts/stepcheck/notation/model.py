@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation.errors import NotationError
 from stepcheck.notation.tree import Claim, Statement
 
@@ -29,8 +29,7 @@ class Earlier(NamedTuple):
     open: Block = ()  # the last relation, in force or not, unless it has been solved
 
 
-@dataclass(frozen=True)
-class Doubt:
+class Doubt(Frozen):
     """If a step is false as it is read, its author may have meant something else.
 
     It is then refused with `advice`, unless `claim`, the other reading, is false too. With no
@@ -41,8 +40,7 @@ class Doubt:
     claim: Claim | None = None
 
 
-@dataclass(frozen=True)
-class ReadStep:
+class ReadStep(Frozen):
     """One relation sign with its two sides.
 
     A step of the kind `claim` has a claim or an error. Other steps have no claim, and an error
@@ -64,8 +62,7 @@ class ReadStep:
     identities: tuple[tuple[str, Claim], ...] = ()  # equations that it supposes and that look so
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Frozen):
     """A formula's steps, numbered from 0 in the order of their signs.
 
     `between(first, last)` relates the left side of step `first` to the right side of step `last`
@@ -78,7 +75,6 @@ class Reading:
     between: Callable[[int, int], ReadStep | None]
 
 
-@dataclass(frozen=True)
-class GivensReading:
+class GivensReading(Frozen):
     errors: tuple[NotationError | None, ...]  # one for each line of the block
     claim: Claim  # the hypotheses connected to the block, with the goal And(())

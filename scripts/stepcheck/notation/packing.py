@@ -13,25 +13,24 @@ from stepcheck.notation.walk import parts
 
 def packed(claim: tree.Claim) -> str:
     """A list with each distinct node once: its kind, and the numbers of its parts."""
-    rows: dict[str, int] = {}
+    rows: dict[tuple[type, object], int] = {}  # with the class, or True would be 1
     numbers: dict[int, int] = {}
 
     def number(node: object) -> int:
         if id(node) not in numbers:
-            rows.setdefault(text := json.dumps(row(node), separators=(",", ":")), len(rows))
-            numbers[id(node)] = rows[text]
+            numbers[id(node)] = rows.setdefault((type(node), row(node)), len(rows))
         return numbers[id(node)]
 
     def row(node: object) -> object:
-        if isinstance(node, Fraction):
-            return ["Fraction", node.numerator, node.denominator]
-        if isinstance(node, Size):
-            return ["Size", node.constant, node.terms]
-        is_plain = node is None or isinstance(node, str | int)
-        return node if is_plain else [type(node).__name__, *map(number, parts(node))]
+        if type(node) is Fraction:
+            return "Fraction", node.numerator, node.denominator
+        if type(node) is Size:
+            return "Size", node.constant, node.terms
+        is_plain = node is None or isinstance(node, (str, int))
+        return node if is_plain else (type(node).__name__, *map(number, parts(node)))
 
     number(claim)
-    return f"[{','.join(rows)}]"
+    return json.dumps([each for _, each in rows], separators=(",", ":"))
 
 
 def unpacked(text: str) -> tree.Claim:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from stepcheck.frozen import Frozen
 
-@dataclass(frozen=True, order=True)
-class Size:
+
+class Size(Frozen, order=True):
     """A whole number plus whole multiples of integer symbols, such as d + 1. It is at least 1."""
 
     constant: int

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation.computed import has_value, is_pending
 from stepcheck.notation.model import Block, Doubt
 from stepcheck.notation.scope.givens import INDEX_LETTERS
@@ -36,8 +37,7 @@ _DIRECTIONS = (("<", r"\le"), (">", r"\ge"), (r"\succ", r"\succeq"), (r"\prec", 
 _PREMISES = {"=", spellings.CONDITION, *spellings.INEQUALITIES, *spellings.DEFINITENESS}
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Frozen):
     link: Link
     chain: int
     latex: str

@@ -7,11 +7,10 @@ so a binder can stand inside a copy of itself; the inner one then shadows the ou
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Literal
 
+from stepcheck.frozen import Frozen, cached
 from stepcheck.notation.errors import shape_error
 from stepcheck.notation.sizes import ONE, SCALAR, Shape, Size
 
@@ -34,12 +33,11 @@ CallName = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Expr:
+class Expr(Frozen):
     def __post_init__(self) -> None:
         _ = self.shape
 
-    @cached_property
+    @cached
     def shape(self) -> Shape:
         return self._shape()
 
@@ -64,31 +62,26 @@ def _square(matrix: Expr) -> Shape:
     return _alike("only a square matrix can stand here", matrix.shape, Shape(rows, rows))
 
 
-@dataclass(frozen=True)
 class ScalarExpr(Expr):
     def _shape(self) -> Shape:
         return SCALAR
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Frozen):
     """Something that is true or false. It is undefined wherever one of its parts is, except
     inside `Implies` and `Iff`, where an undefined relation is false."""
 
 
-@dataclass(frozen=True)
 class Number(ScalarExpr):
     value: Fraction
 
 
-@dataclass(frozen=True)
 class Constant(ScalarExpr):
     """Infinity, or its negative, stands only as an end of a range or as the point of a `Limit`."""
 
     name: Literal["pi", "e", "infinity", "-infinity"]
 
 
-@dataclass(frozen=True)
 class Symbol(Expr):
     """A variable with real or integer entries. All else about it is said by hypotheses."""
 
@@ -101,7 +94,6 @@ class Symbol(Expr):
         return self.declared_shape
 
 
-@dataclass(frozen=True)
 class Named(Expr):
     """Means `body` and prints as `latex`: a defined symbol, a function's value, a norm."""
 
@@ -112,7 +104,6 @@ class Named(Expr):
         return self.body.shape
 
 
-@dataclass(frozen=True)
 class Add(Expr):
     terms: tuple[Expr, ...]
 
@@ -120,7 +111,6 @@ class Add(Expr):
         return _alike("the terms of a sum must have one shape", *(t.shape for t in self.terms))
 
 
-@dataclass(frozen=True)
 class Multiply(Expr):
     """Taken from the left. Each product is by a number or is a matrix product."""
 
@@ -138,7 +128,6 @@ class Multiply(Expr):
         return shape
 
 
-@dataclass(frozen=True)
 class Divide(Expr):
     """The denominator is a number."""
 
@@ -150,7 +139,6 @@ class Divide(Expr):
         return self.numerator.shape
 
 
-@dataclass(frozen=True)
 class Power(Expr):
     """A power or root. A square matrix takes only whole exponents from 0 on.
 
@@ -165,7 +153,6 @@ class Power(Expr):
         return _square(self.base)
 
 
-@dataclass(frozen=True)
 class Call(ScalarExpr):
     """A function of numbers. sign(0) = 0; `max` and `min` take two or more arguments; `gamma` is
     defined for positive numbers."""
@@ -177,7 +164,6 @@ class Call(ScalarExpr):
         return _numbers(*self.arguments)
 
 
-@dataclass(frozen=True)
 class Identity(Expr):
     size: Size
 
@@ -185,7 +171,6 @@ class Identity(Expr):
         return Shape(self.size, self.size)
 
 
-@dataclass(frozen=True)
 class MatrixCall(Expr):
     name: Literal["transpose", "inverse", "pinv", "trace", "det", "rank", "spectral_norm"]
     argument: Expr
@@ -196,7 +181,6 @@ class MatrixCall(Expr):
         return Shape(columns, rows) if self.name in ("transpose", "inverse", "pinv") else SCALAR
 
 
-@dataclass(frozen=True)
 class Eigenvalues(Expr):
     """All of them as a vector, the largest first. Undefined unless the matrix is symmetric."""
 
@@ -206,7 +190,6 @@ class Eigenvalues(Expr):
         return Shape(_square(self.matrix).rows, ONE)
 
 
-@dataclass(frozen=True)
 class Entry(ScalarExpr):
     """Counted from 1, also where the page counts from 0. Undefined outside the matrix."""
 
@@ -218,7 +201,6 @@ class Entry(ScalarExpr):
         return _numbers(self.row, self.column)
 
 
-@dataclass(frozen=True)
 class Table(Expr):
     """The matrix with the number `body` at (`row`, `column`), both counted from 1.
 
@@ -235,7 +217,6 @@ class Table(Expr):
         return self.declared_shape
 
 
-@dataclass(frozen=True)
 class Blocks(Expr):
     """A matrix written out, of numbers or of smaller matrices."""
 
@@ -250,7 +231,6 @@ class Blocks(Expr):
         return Shape(height, sum((block.shape.columns for block in self.rows[0]), Size(0)))
 
 
-@dataclass(frozen=True)
 class Reduce(Expr):
     """Over the whole numbers from `lower` to `upper`. Only a sum's body may be a matrix.
 
@@ -268,7 +248,6 @@ class Reduce(Expr):
         return self.body.shape if self.operation == "sum" else _numbers(self.body)
 
 
-@dataclass(frozen=True)
 class Cases(ScalarExpr):
     """The value of the first branch whose condition holds; an indicator is one of these.
 
@@ -282,7 +261,6 @@ class Cases(ScalarExpr):
         return _numbers(*(value for _, value in self.branches), *filter(None, [self.otherwise]))
 
 
-@dataclass(frozen=True)
 class Derivative(Expr):
     """Of `body` by the bound `variable`, taken at `point`, so no hypothesis reaches inside.
 
@@ -305,7 +283,6 @@ class Derivative(Expr):
         return Shape(self.body.shape.rows, self.variable.shape.rows)
 
 
-@dataclass(frozen=True)
 class Integral(ScalarExpr):
     variable: Symbol
     lower: Expr
@@ -316,7 +293,6 @@ class Integral(ScalarExpr):
         return _numbers(self.lower, self.upper, self.body)
 
 
-@dataclass(frozen=True)
 class Limit(ScalarExpr):
     """The finite limit of `body` as the bound `variable`, which may be an integer, tends to
     `point`: from both sides, or from above (1) or below (-1). Undefined if there is none."""
@@ -330,7 +306,6 @@ class Limit(ScalarExpr):
         return _numbers(self.variable, self.point, self.body)
 
 
-@dataclass(frozen=True)
 class Recursion(Expr):
     """The member r(`count`) of the sequence with r(0) = `start` and r(`index` + 1) = `step`, in
     which the bound `previous` is r(`index`). Undefined unless `count` is a whole number from 0."""
@@ -347,8 +322,7 @@ class Recursion(Expr):
         return _alike(why, self.start.shape, self.previous.shape, self.step.shape)
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(Frozen):
     """Any function that is defined for all real arguments of these shapes. A claim holds for each
     one that meets the hypotheses."""
 
@@ -357,7 +331,6 @@ class Function:
     value: Shape
 
 
-@dataclass(frozen=True)
 class Apply(Expr):
     function: Function
     arguments: tuple[Expr, ...]
@@ -368,7 +341,6 @@ class Apply(Expr):
         return self.function.value
 
 
-@dataclass(frozen=True)
 class Random(Expr):
     """Any random number, vector or matrix. All are on one probability space, and a claim holds
     for each joint law that meets the hypotheses and has the moments that the claim mentions.
@@ -385,7 +357,6 @@ class Random(Expr):
         return self.declared_shape
 
 
-@dataclass(frozen=True)
 class Mean(Expr):
     """Over all `Random`s. It is defined if `body` is with probability 1.
 
@@ -399,8 +370,7 @@ class Mean(Expr):
         return self.body.shape
 
 
-@dataclass(frozen=True)
-class Law:
+class Law(Frozen):
     """A distribution, with these parameters:
 
     normal (mean, covariance), bernoulli (p), poisson (rate), binomial (n, p), uniform (low, high),
@@ -413,7 +383,6 @@ class Law:
     parameters: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
 class Expectation(Expr):
     """Over one bound number or vector. Several are nested; variances are written with these."""
 
@@ -426,8 +395,7 @@ class Expectation(Expr):
         return self.body.shape
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Frozen):
     """Minimise or maximise the number `body` over the bound variables that meet `constraints`."""
 
     direction: Direction
@@ -439,7 +407,6 @@ class Problem:
         _numbers(self.body)
 
 
-@dataclass(frozen=True)
 class Optimum(ScalarExpr):
     """The best value of a problem; undefined if it is not attained."""
 
@@ -450,7 +417,6 @@ Sign = Literal["=", "!=", "<", "<=", ">", ">="]
 OPPOSITE: dict[Sign, Sign] = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
-@dataclass(frozen=True)
 class Compare(Statement):
     """Matrices are compared only by `=` and `!=`."""
 
@@ -464,7 +430,6 @@ class Compare(Statement):
             _numbers(self.left)
 
 
-@dataclass(frozen=True)
 class Rounds(Statement):
     """`value` rounds to `printed`, whose last digit is worth `unit`; halves round away from 0."""
 
@@ -476,7 +441,6 @@ class Rounds(Statement):
         _numbers(self.value)
 
 
-@dataclass(frozen=True)
 class Property(Statement):
     """A definite or semidefinite matrix is symmetric too. `integer` is said of a number."""
 
@@ -487,31 +451,26 @@ class Property(Statement):
         (_numbers if self.name == "integer" else _square)(self.subject)
 
 
-@dataclass(frozen=True)
 class And(Statement):
     parts: tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
 class Or(Statement):
     """Membership of a finite set is an `Or` of equations."""
 
     parts: tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
 class Implies(Statement):
     premise: Statement
     conclusion: Statement
 
 
-@dataclass(frozen=True)
 class Iff(Statement):
     left: Statement
     right: Statement
 
 
-@dataclass(frozen=True)
 class Every(Statement):
     """`body` holds for each bound `index` from 1 to `size`."""
 
@@ -520,7 +479,6 @@ class Every(Statement):
     body: Statement
 
 
-@dataclass(frozen=True)
 class ForAll(Statement):
     """`body` holds for all values of the bound `variables`. It is only ever a hypothesis."""
 
@@ -545,7 +503,6 @@ FunctionTrait = Literal[
 ]
 
 
-@dataclass(frozen=True)
 class Trait(Statement):
     """A hypothesis on a function, which holds everywhere. Norms are Euclidean.
 
@@ -560,14 +517,12 @@ class Trait(Statement):
     constant: Expr | None = None
 
 
-@dataclass(frozen=True)
 class Surely(Statement):
     """`body`, which speaks of `Random`s, is defined and holds with probability 1."""
 
     body: Statement
 
 
-@dataclass(frozen=True)
 class Independent(Statement):
     """A hypothesis: the `parts` are mutually independent, each taken as a whole."""
 
@@ -575,7 +530,6 @@ class Independent(Statement):
     has_one_law: bool = False
 
 
-@dataclass(frozen=True)
 class IndependentRows(Statement):
     """A hypothesis: the rows are mutually independent. Several `families` count side by side, as
     in "the pairs (X_i, Y_i) are i.i.d."."""
@@ -584,7 +538,6 @@ class IndependentRows(Statement):
     has_one_law: bool = False
 
 
-@dataclass(frozen=True)
 class SameSolutions(Statement):
     """Two arg min or arg max sets are equal; their variables correspond in order."""
 
@@ -592,7 +545,6 @@ class SameSolutions(Statement):
     right: Problem
 
 
-@dataclass(frozen=True)
 class Solves(Statement):
     """`point`, a value for each variable, solves the problem; if `unique`, nothing else does."""
 
@@ -605,8 +557,7 @@ class Solves(Statement):
             _alike("the solution and its variable differ", value.shape, variable.shape)
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Frozen):
     """For all values of `symbols` that meet `hypotheses`, `goal` holds wherever `left` is defined.
 
     `left` has the left sides, of which an implication has none. Where they are defined and another

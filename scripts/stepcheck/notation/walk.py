@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping
 from dataclasses import fields, is_dataclass, replace
-from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 from stepcheck.notation import tree
@@ -12,38 +12,51 @@ from stepcheck.notation.sizes import Size
 
 Tree = TypeVar("Tree", tree.Expr, tree.Statement)
 Leaf = TypeVar("Leaf", bound=tree.Symbol | tree.Random)
-_OF_ALL_OUTCOMES = tree.Surely | tree.Independent | tree.IndependentRows
+_LEAVES = {tree.Symbol, tree.Random, tree.Number}
+_OF_ALL_OUTCOMES = {tree.Mean, tree.Surely, tree.Independent, tree.IndependentRows}
 
 
-def parts(node: object) -> Sequence[object]:
+class _Openers(dict[type, Callable[[Any], tuple[object, ...]] | None]):
+    """For each class, what gives the values directly inside an instance, if it has any."""
+
+    def __missing__(self, kind: type) -> Callable[[Any], tuple[object, ...]] | None:
+        names = [each.name for each in fields(kind)] if is_dataclass(kind) else []
+        if issubclass(kind, tuple):
+            self[kind] = tuple
+        elif not names or kind is Size:
+            self[kind] = None
+        else:
+            get = attrgetter(*names)
+            self[kind] = get if len(names) > 1 else lambda node: (get(node),)
+        return self[kind]
+
+
+_OPENERS = _Openers()
+
+
+def parts(node: object) -> tuple[object, ...]:
     """The values directly inside a node or a tuple."""
-    if isinstance(node, tuple):
-        return node
-    kind: Any = type(node)
-    return [getattr(node, name) for name in _field_names(kind)]
+    opener = _OPENERS[type(node)]
+    return opener(node) if opener else ()
 
 
-@cache
-def _field_names(kind: Any) -> tuple[str, ...]:
-    is_node = is_dataclass(kind) and kind is not Size
-    return tuple(field.name for field in fields(kind)) if is_node else ()
-
-
-def descendants(root: object) -> Iterator[object]:
-    """The root and all below it, parents first; a shared subtree comes once."""
-    seen: set[int] = set()
+def descendants(root: object, closed: Container[type] = ()) -> list[object]:
+    """The root and all below it, parents first; a shared subtree comes once. Nodes of the
+    `closed` classes come without their parts."""
+    found: dict[int, object] = {}
     pending = [root]
     while pending:
         node = pending.pop()
-        if id(node) not in seen:
-            seen.add(id(node))
-            yield node
-            pending.extend(reversed(parts(node)))
+        if (key := id(node)) not in found:
+            found[key] = node
+            if (opener := _OPENERS[kind := type(node)]) and kind not in closed:
+                pending += opener(node)[::-1]
+    return [*found.values()]
 
 
 def symbols_in(root: object) -> list[tree.Symbol]:
     """Every symbol, bound or free, in the order of first use."""
-    return list(dict.fromkeys(n for n in descendants(root) if isinstance(n, tree.Symbol)))
+    return list(dict.fromkeys(n for n in descendants(root, _LEAVES) if type(n) is tree.Symbol))
 
 
 def free_symbols(root: object) -> list[tree.Symbol]:
@@ -54,17 +67,11 @@ def free_symbols(root: object) -> list[tree.Symbol]:
 def free_randoms(root: object) -> list[tree.Random]:
     """Those that make it depend on the outcome."""
     found: dict[tree.Random, None] = {}
-    seen: set[int] = set()
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, tree.Random):
+    for node in descendants(root, closed=_LEAVES | _OF_ALL_OUTCOMES):
+        if type(node) is tree.Random:
             found[node] = None
-        elif isinstance(node, tree.Mean):
-            pending.append(node.known)
-        elif id(node) not in seen and not isinstance(node, _OF_ALL_OUTCOMES):
-            seen.add(id(node))
-            pending.extend(reversed(parts(node)))
+        elif type(node) is tree.Mean and node.known:
+            found |= dict.fromkeys(free_randoms(node.known))
     return list(found)
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 import yaml
 
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Line, PageError
 
 MAX_CHARACTERS = 100_000
@@ -17,8 +18,7 @@ _QUOTE_HINT = "put LaTeX in single quotes, as in - 'x \\in \\mathbb{R}'"
 _KEY = re.compile(r"[\w-]+:(\s|$)")
 
 
-@dataclass(frozen=True)
-class FrontMatter:
+class FrontMatter(Frozen):
     meta: dict[str, Any] = field(default_factory=dict)
     givens: list[Line] = field(default_factory=list)
     body: list[Line] = field(default_factory=list)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from stepcheck.frozen import Frozen
 from stepcheck.latex import lex
 from stepcheck.pages.model import Line, PageError, Place, Source
 
@@ -25,8 +25,7 @@ class Token(NamedTuple):
     place: Place
 
 
-@dataclass(frozen=True)
-class Macro:
+class Macro(Frozen):
     body: tuple[str, ...]
     arguments: int = 0
     default: tuple[str, ...] | None = None  # of the first argument, which is then optional

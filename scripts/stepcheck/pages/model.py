@@ -4,24 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from stepcheck.errors import StepcheckError
+from stepcheck.frozen import Frozen
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Frozen):
     """A line, counted from 1, of the page or of a file that it includes."""
 
     file: Path
     line: int
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(Frozen):
     """Something that stops the build, other than a verdict."""
 
     place: Place
@@ -41,8 +39,7 @@ class Line(NamedTuple):
     place: Place
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Frozen):
     """Text with a place for each of its lines."""
 
     text: str
@@ -59,8 +56,7 @@ class Source:
         return self.places[self.text.count("\n", 0, offset)]
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(Frozen):
     """`note` is the source of `cited`, the reason of `stated` or the givens of `assuming`."""
 
     kind: Literal[
@@ -70,8 +66,7 @@ class Mark:
     step: int | None = None  # counted from 1; None marks every step
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(Frozen):
     """A `\\val{expression}{format}`, or an exercise's answer: Python that a run evaluates."""
 
     expression: str
@@ -79,8 +74,7 @@ class Value:
     place: Place
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(Frozen):
     """`source` is LaTeX with the page's macros expanded and no delimiters."""
 
     source: Source
@@ -89,15 +83,13 @@ class Formula:
     values: tuple[Value, ...] = ()
 
 
-@dataclass(frozen=True)
-class Givens:
+class Givens(Frozen):
     """The givens of the front matter or of one `given` fence."""
 
     lines: tuple[Source, ...]
 
 
-@dataclass(frozen=True)
-class Snippet:
+class Snippet(Frozen):
     """Formulas in `options` (a caption, a slider's label) are parts too, with placeholders."""
 
     source: Source
@@ -113,8 +105,7 @@ class Snippet:
         return self.options.get("source") == "folded"
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Frozen):
     """It stays in the Markdown, so it has no placeholder."""
 
     level: int
@@ -123,8 +114,7 @@ class Heading:
     place: Place
 
 
-@dataclass(frozen=True)
-class Directive:
+class Directive(Frozen):
     """A `::: name option="value"` line. A bare `:::` has the name "end"."""
 
     name: str
@@ -138,8 +128,7 @@ class Directive:
 Part = Formula | Givens | Snippet | Heading | Directive
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Frozen):
     """`markdown` has includes expanded, no front matter, and `placeholder(n)` for `parts[n]`.
 
     The front matter's givens, if there are any, are `parts[0]` and have no placeholder.

@@ -7,15 +7,15 @@ import json.scanner
 import re
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any
 
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Line, PageError, Place
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Frozen):
     kind: str
     lines: list[Line]
     id: str = ""
@@ -25,8 +25,7 @@ class Cell:
     is_removed: bool = False  # Markdown that its own metadata keeps out of any export
 
 
-@dataclass(frozen=True)
-class Notebook:
+class Notebook(Frozen):
     meta: dict[str, Any]
     givens: list[Line]
     cells: list[Cell]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +38,6 @@ TITLE = "title with placeholders"  # in a page's `meta`, if the front matter's t
 _RESERVED = re.compile("[\ue000\ue001]")
 
 
-@dataclass(frozen=True)
 class AmendedPage(Page):
     """A page as other plugins and extensions have left it."""
 

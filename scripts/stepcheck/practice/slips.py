@@ -25,7 +25,10 @@ from stepcheck.notation.model import ReadStep, Scope
 from stepcheck.notation.packing import unpacked
 from stepcheck.notation.printer import to_latex
 from stepcheck.notation.read import read_formula
+from stepcheck.notation.scope.table import resolve
 from stepcheck.notation.sizes import SCALAR, Shape
+from stepcheck.notation.steps import steps_of
+from stepcheck.notation.syntax.layout import lay_out
 from stepcheck.notation.tree import Named, Symbol
 from stepcheck.notation.walk import descendants
 from stepcheck.refute.search import refute
@@ -59,8 +62,8 @@ def _steps(latex: str, scope: Scope) -> tuple[ReadStep, ...]:
 
 def sign_offset(step: Step, scope: Scope) -> int:
     """Where the step's relation sign stands in its LaTeX, or 0 if that cannot be read alone."""
-    whole = (each for each in _steps(step.latex, scope) if each.latex == step.latex)
-    return next((each.offset for each in whole), 0)
+    whole = steps_of(step.latex, lay_out(step.latex), resolve(scope))
+    return next((each.link.sign.offset for each in whole if each.latex == step.latex), 0)
 
 
 def slips_of(step: Step, scope: Scope) -> list[Slip]:

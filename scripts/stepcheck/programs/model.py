@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
+
+from stepcheck.frozen import Frozen
 
 Kind = Literal["symbolic", "values", "counterexample", "contradiction", "undecided"]
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(Frozen):
     """`code` is a whole program that imports only SymPy.
 
     It asserts a proved step for letters (`symbolic`) or for exact numbers (`values`), or that a

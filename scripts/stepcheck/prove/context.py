@@ -10,10 +10,10 @@ from functools import wraps
 from itertools import count
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
+from stepcheck.frozen import cached
 from stepcheck.notation.tree import Sign
 from stepcheck.prove.errors import Contradiction, PastLimit, Stuck
 from stepcheck.prove.forms.atoms import Index, Product, Variable
-from stepcheck.prove.forms.attributes import cached
 from stepcheck.prove.forms.letters import Named
 from stepcheck.prove.forms.matrix import Letter, Matrix, Word
 from stepcheck.prove.forms.polynomial import ONE, Monomial, Poly

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation.tree import Statement
 
 Method = Literal[
@@ -25,8 +25,7 @@ Method = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(Frozen):
     proved: bool
     methods: tuple[Method, ...] = ()
     provided: tuple[Statement, ...] = ()  # for the left side to be defined, beyond the givens

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from stepcheck.check import report
 from stepcheck.check.model import CheckedPage, Tally
 from stepcheck.check.pages import Values, check_pages
 from stepcheck.crosscheck import with_programs
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Directive, Fault, Formula, Page, PageError, Snippet
 from stepcheck.publish.languages import Languages
 from stepcheck.publish.reading import PageReader
@@ -37,8 +37,7 @@ class Log(NamedTuple):
     progress: Callable[[str], None]
 
 
-@dataclass(frozen=True)
-class CheckedSite:
+class CheckedSite(Frozen):
     """Pages are by their path below the docs."""
 
     checked: Mapping[str, CheckedPage]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from stepcheck.frozen import Frozen
 
-@dataclass(frozen=True)
-class Languages:
+
+class Languages(Frozen):
     """Each code is a folder of the docs. The first is the source, and is served at the root."""
 
     codes: tuple[str, ...]

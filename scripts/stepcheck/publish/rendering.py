@@ -5,12 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from urllib.parse import quote
 
 from stepcheck.cache import Cache
 from stepcheck.check.model import CheckedPage
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Fault, Page
 from stepcheck.practice.page import Practice
 from stepcheck.publish.checking import NO_RUN, CheckedSite, SiteChecker
@@ -27,8 +27,7 @@ _ANCHOR = re.compile(r' id="((?:step|result|exercise)-\d+|eq-[^"]+)"')
 _SHEET, _VERIFICATION = summary_slot("formula-sheet"), summary_slot("verification")
 
 
-@dataclass(frozen=True)
-class Rendered:
+class Rendered(Frozen):
     renderer: PageRenderer
     content: str
     words: str  # the prose, for a search
@@ -44,8 +43,7 @@ class Rendered:
         return [slot for slot in (_SHEET, _VERIFICATION) if slot in self.content]
 
 
-@dataclass(frozen=True)
-class Listed:
+class Listed(Frozen):
     """A page as the navigation has it. `path` is below the docs, and `url` below the site."""
 
     path: str

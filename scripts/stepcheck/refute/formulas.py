@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 from math import inf
@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation import tree
 from stepcheck.refute import profiles
 from stepcheck.refute.draws import Draws
@@ -82,8 +83,7 @@ def _formula(function: tree.Function, scope: Scope) -> Formula:
     return formula
 
 
-@dataclass(frozen=True)
-class Demand:
+class Demand(Frozen):
     """What traits ask of a function. A strict one may not be affine, or constant, anywhere."""
 
     order: float = -1

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 
 from flint import fmpq
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation import tree
 from stepcheck.notation.sizes import SCALAR
 from stepcheck.notation.walk import descendants
@@ -43,8 +44,7 @@ ON_ONE_SYMBOL: dict[str, Callable[[Solver, str], None]] = {
 REPAIRS = ("affine", "jointly", "rescale", "entry", "invert", "line", "line jointly")
 
 
-@dataclass(frozen=True)
-class Mood:
+class Mood(Frozen):
     style: str | None  # None lets each symbol have its own
     edge: bool  # whether to seek the boundary of inequalities
     patience: int  # tactics to try for one symbol

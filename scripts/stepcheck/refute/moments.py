@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation import tree
 from stepcheck.notation.walk import descendants, substitute, unwrapped
 from stepcheck.refute.profiles import number
@@ -12,8 +13,7 @@ from stepcheck.refute.scopes import SPACE, FreeNames
 from stepcheck.refute.universal import radicand
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(Frozen):
     """A given, and the comparisons that it wants to hold on average where `known` is fixed.
 
     That is linear in the weights, as long as the means that are left inside do not change.

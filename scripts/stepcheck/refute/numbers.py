@@ -7,7 +7,6 @@ which it is a constant, so derivatives, integrals and expectations nest in any o
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 from math import factorial
 from operator import methodcaller
@@ -15,6 +14,7 @@ from typing import Any, cast
 
 from flint import acb, arb, fmpq, fmpq_poly
 
+from stepcheck.frozen import Frozen
 from stepcheck.refute.algebraic import Root, is_zero
 from stepcheck.refute.exact import Recipe, rational_value
 from stepcheck.refute.meter import (
@@ -354,8 +354,7 @@ def _only(x: Number, value: Number) -> Callable[[fmpq], Number | None]:
     return lambda at: value if at == x else None
 
 
-@dataclass(frozen=True)
-class Elementary:
+class Elementary(Frozen):
     """All that the refuter knows of a function of one number.
 
     On a complex ball that `is_defined` accepts, by the signs of real parts, it must be analytic.

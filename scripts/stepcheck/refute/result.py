@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from stepcheck.frozen import Frozen
 
 
-@dataclass(frozen=True)
-class Shown:
+class Shown(Frozen):
     """A value as plain text and as LaTeX."""
 
     text: str
     latex: str
 
 
-@dataclass(frozen=True)
-class Counterexample:
+class Counterexample(Frozen):
     """`values` maps each symbol's name to its value. An implication's sides are true or false."""
 
     values: tuple[tuple[str, Shown], ...]
@@ -22,8 +20,7 @@ class Counterexample:
     right: Shown
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(Frozen):
     counterexample: Counterexample | None
     admissible: int  # instances that met the hypotheses
     defined: int  # of those, the ones on which the goal was defined and was evaluated

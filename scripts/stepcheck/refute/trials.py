@@ -34,7 +34,7 @@ class Trials:
         self.evaluator = evaluator = Evaluator()
         self.claim = claim = without_derived_randoms(claim)
         self.meter = evaluator.meter
-        nodes = list(descendants(claim))
+        nodes = descendants(claim)
         literals = {node.value for node in nodes if isinstance(node, tree.Number)}
         self.draws = Draws(evaluator.algebra, [rational(x) for x in sorted(literals) if x])
         self.draws.irrationals = _irrationals(evaluator, nodes)

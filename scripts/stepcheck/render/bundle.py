@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
+from stepcheck.frozen import Frozen
 from stepcheck.render import portable
 from stepcheck.render.failures import with_panel
 
@@ -20,8 +20,7 @@ _SWITCHER_LINK = re.compile(r'<a href="([^"]*)" hreflang="([^"]*)"')
 _LANGUAGE = re.compile(r'<html lang="([^"]*)"')
 
 
-@dataclass(frozen=True)
-class Surroundings:
+class Surroundings(Frozen):
     """What a page's tags depend on besides the page."""
 
     root: str  # leads from the page to the site's root

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from html import escape
 from string import ascii_lowercase
 
 from stepcheck.cache import digest
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import CHOICE, PLACEHOLDER, Directive, Formula, Page, Snippet
 from stepcheck.render.marks import NumberedStep
 from stepcheck.render.markup import list_items, text_of
@@ -36,8 +36,7 @@ def with_step_numbers(html: str, derivation: Sequence[NumberedStep]) -> str:
     return html
 
 
-@dataclass(frozen=True)
-class Exercise:
+class Exercise(Frozen):
     page: Page
     number: int
     directive: Directive

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from html import escape
 
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Formula
 from stepcheck.render.cursor import TexError
 from stepcheck.render.marks import Marks, NumberedStep
 from stepcheck.render.mathml import Line
 
 
-@dataclass(frozen=True)
-class Formulas:
+class Formulas(Frozen):
     """Without marks, a false step still shows its counterexample."""
 
     marks: Marks

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from html import unescape
 from importlib.metadata import version
@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from stepcheck.cache import Cache, key
+from stepcheck.frozen import Frozen
 from stepcheck.pages import gaps
 from stepcheck.pages.model import Fault, Page, Place, Snippet
 from stepcheck.render.cursor import TexError
@@ -27,8 +28,7 @@ from stepcheck.run.model import Output, PageRun, has_prompts
 _CODE = re.compile(r'class="highlight-ipynb[^"]*"><pre>(?:<span></span>)?(.*?)</pre>', re.DOTALL)
 
 
-@dataclass(frozen=True)
-class CodeCell:
+class CodeCell(Frozen):
     highlighted: str
     outputs: str
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from html import escape
 
 from stepcheck.check.model import Step
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Value
 from stepcheck.refute.result import Shown
 from stepcheck.render.mathml import Typesetter
@@ -22,8 +22,7 @@ _DECLARATION = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class NumberedStep:
+class NumberedStep(Frozen):
     """Steps are numbered through their page, from 1. `claim` is the step as MathML."""
 
     step: Step
@@ -43,8 +42,7 @@ class NumberedStep:
         return "condition" if step.verdict == "given" and marked else step.verdict
 
 
-@dataclass(frozen=True)
-class Marks:
+class Marks(Frozen):
     typesetter: Typesetter
     words: Words
     programs: Programs

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache, cached_property, lru_cache
 from html import escape
 
 from math_core import LatexError, LatexToMathML
 
+from stepcheck.frozen import Frozen
 from stepcheck.latex import VALUE, fill_values, lex, value_latex
 from stepcheck.pages.model import Fault, Formula, Givens, Page, Source, Value
 from stepcheck.render.cursor import Cursor, TexError
@@ -33,8 +34,7 @@ _PRIME = re.compile(r"<mo((?: [^>]*)?>[′″‴])")
 _BIG_BASE = re.compile(r"(<ms(?:up|ub|ubsup)>)(<mo [^>]*minsize[^>]*>[^<]</mo>)")
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Frozen):
     """A row of a display: a <math> for each cell, and the equation's number, if it has one."""
 
     cells: tuple[str, ...]
@@ -43,8 +43,7 @@ class Line:
     words_above: str = ""
 
 
-@dataclass(frozen=True)
-class Typesetter:
+class Typesetter(Frozen):
     """For one page: it knows the page's computed values and its equations' labels."""
 
     page: Page

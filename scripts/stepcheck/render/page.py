@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from itertools import count, takewhile
 
 from stepcheck.cache import Cache
 from stepcheck.check.model import CheckedPage
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import PLACEHOLDER, Directive, Formula, Givens, Snippet, placeholder
 from stepcheck.render.exercises import Exercise, with_step_numbers, without_ticks
 from stepcheck.render.formulas import Formulas
@@ -31,8 +31,7 @@ _LINK_OR_TAG = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Frozen):
     """A result as the formula sheet shows it: without marks, and with what it rests on."""
 
     anchor: str

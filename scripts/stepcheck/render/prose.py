@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from html import unescape
 
+from stepcheck.frozen import Frozen
 from stepcheck.pages.files import read_text, split_lines
 from stepcheck.pages.inline import formulas_in
 from stepcheck.pages.model import (
@@ -49,8 +49,7 @@ _ADDED_LATER = (
 )
 
 
-@dataclass(frozen=True)
-class Box:
+class Box(Frozen):
     """A directive with all that it holds: the HTML of each stage, by its directive's name."""
 
     number: int

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import get_args
 
 from stepcheck.check.model import Verdict
+from stepcheck.frozen import Frozen
 from stepcheck.programs.model import Kind
 from stepcheck.render.marks import NumberedStep
 from stepcheck.render.markup import moved, relative_url
@@ -16,8 +16,7 @@ from stepcheck.render.page import PageRenderer, Result
 from stepcheck.render.words import Words
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(Frozen):
     """A rendered page. `name` is the same in all languages, and `title` is HTML."""
 
     name: str

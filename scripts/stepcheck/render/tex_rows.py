@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from stepcheck.frozen import Frozen
 from stepcheck.latex import Lexeme
 from stepcheck.render.cursor import Cursor, TexError
 
@@ -46,8 +47,7 @@ class Row:
     words_above: str = ""  # LaTeX in text mode
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Frozen):
     """`subequations` has the labels of that environment, if it stands round the rows."""
 
     rows: list[Row]

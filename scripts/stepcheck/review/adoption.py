@@ -6,7 +6,7 @@ They are only printed. The author decides whether they say what the page means.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +14,7 @@ from stepcheck.check import report
 from stepcheck.check.causes import Kind
 from stepcheck.check.model import CheckedPage, Step
 from stepcheck.check.pages import check_pages
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Formula, Givens, Mark, Page, Part, Place, Source
 from stepcheck.pages.read import read_page
 from stepcheck.review import guessed_givens
@@ -27,8 +28,7 @@ MOST_TRIALS = 8  # of the page without one of its definitions
 Marks = Mapping[int, tuple[Mark, ...]]  # by the number of the part
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(Frozen):
     givens: Sequence[str]
     marks: Marks
     checked: CheckedPage  # with both

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from stepcheck.frozen import Frozen
 from stepcheck.review.evaluation import Budget
 from stepcheck.review.habits import Habits
 from stepcheck.review.letter_kinds import Declared, Letters, infer
@@ -16,8 +17,7 @@ from stepcheck.review.shapes import Misfit
 from stepcheck.review.terms import BOLD, CONSTANTS, ONE, Term, family, size, unknowns, walk
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(Frozen):
     reading: Reading
     trial: Trial | None  # None if no shapes fit
 
@@ -50,8 +50,7 @@ class Attempt:
         return left == right and is_whole
 
 
-@dataclass(frozen=True)
-class StepContext:
+class StepContext(Frozen):
     """All that is known at one step."""
 
     habits: Habits

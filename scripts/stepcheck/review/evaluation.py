@@ -16,6 +16,7 @@ from typing import Any
 
 from flint import arb, arb_mat
 
+from stepcheck.frozen import Frozen
 from stepcheck.review.idioms import JOINT
 from stepcheck.review.letter_kinds import Letters
 from stepcheck.review.shapes import Shape, Size
@@ -54,8 +55,7 @@ class Budget:
             raise Exhausted
 
 
-@dataclass(frozen=True)
-class TrialSetup:
+class TrialSetup(Frozen):
     """What all instances of one trial share."""
 
     letters: Letters

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from stepcheck.frozen import Frozen
 from stepcheck.pages.files import read_text, split_lines
 from stepcheck.pages.model import Formula, Givens, Mark, PageError, Part, Place, Source
 from stepcheck.pages.read import read_page
@@ -33,8 +34,7 @@ _IN_TEX = re.compile(
 _CLOSERS = {"$": r"(?<!\\)\$", "$$": r"\$\$", r"\(": r"\\\)", r"\[": r"\\\]"}
 
 
-@dataclass(frozen=True)
-class Notes:
+class Notes(Frozen):
     formulas: tuple[Formula, ...]
     prose: str
 

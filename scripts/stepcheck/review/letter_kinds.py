@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from stepcheck.frozen import Frozen
 from stepcheck.review.terms import (
     BOLD,
     MINUS_ONE,
@@ -30,8 +31,7 @@ _USUALLY_RANDOM = {*"UWXYZy", r"\varepsilon", r"\epsilon"}
 _USUALLY_POSITIVE = {"s", "n", "N", r"\sigma", r"\tau", r"\lambda", r"\nu"}
 
 
-@dataclass(frozen=True)
-class Letters:
+class Letters(Frozen):
     """Each set holds families of names, as `terms.family` spells them."""
 
     arrays: frozenset[str] = frozenset()

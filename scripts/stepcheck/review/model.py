@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Place
 
 Verdict = Literal["confirmed", "suspect", "skipped"]
@@ -16,16 +16,14 @@ class Example(NamedTuple):
     right: str
 
 
-@dataclass(frozen=True)
-class Suspicion:
+class Suspicion(Frozen):
     place: Place  # of the slip, which may be on another line than the step's sign
     advice: str
     corrected: str | None  # the step with the change, if one was found
     example: Example | None  # none if no shapes fit
 
 
-@dataclass(frozen=True)
-class ReviewedStep:
+class ReviewedStep(Frozen):
     place: Place
     latex: str
     is_displayed: bool

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 
 from flint import arb, arb_mat
 
+from stepcheck.frozen import Frozen
 from stepcheck.review.evaluation import (
     Budget,
     Instance,
@@ -31,8 +31,7 @@ _AT_KINKS = 30  # signed instances, where a side has cases
 _SHARP = 2.0**-70
 
 
-@dataclass(frozen=True)
-class Premise:
+class Premise(Frozen):
     """An equation that the instances meet, by being solved for a name in which it is linear."""
 
     equation: Equation

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Place
 from stepcheck.review.idioms import JOINT
 from stepcheck.review.numeric_trials import Equation, Premise
@@ -31,8 +32,7 @@ _UNKNOWN = Term("name", "?")
 _OPAQUE = ("name", "call", "mean", *BINDERS)
 
 
-@dataclass(frozen=True)
-class Stated:
+class Stated(Frozen):
     """An equation of the page, or a convention, which has no place."""
 
     left: Term
@@ -62,8 +62,7 @@ def _is_parameter(left: Term, part: Term) -> bool:
     return part.op == "name" and (is_index or is_argument) and left.parts.count(part) == 1
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Frozen):
     rounds: tuple[tuple[Stated, ...], ...] = ()  # of equations that are put in
     above: Stated | None = None  # the equation from which the step follows
     unknown: Term | None = None  # for which that one is solved

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Fault, Place, Value
 
 
@@ -18,8 +19,7 @@ class Piece(NamedTuple):
     content: str
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Frozen):
     """One run of a snippet. Figures are SVG to inline, labelled in the page's language."""
 
     pieces: tuple[Piece, ...]
@@ -33,16 +33,14 @@ class Frame:
         return "".join(piece.content for piece in self.pieces if piece.kind == "text")
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(Frozen):
     """A snippet has one frame, or one for each setting of its slider."""
 
     frames: tuple[Frame, ...]
     start: int = 0  # the frame that shows first, and without JavaScript
 
 
-@dataclass(frozen=True)
-class Need:
+class Need(Frozen):
     """A file that snippets read or imported. Several: one called a function of another."""
 
     file: str
@@ -50,8 +48,7 @@ class Need:
     place: Place
 
 
-@dataclass(frozen=True)
-class PageRun:
+class PageRun(Frozen):
     outputs: Mapping[int, Output]  # by the number of the part
     values: Mapping[Value, str]  # formatted, with a decimal point in every language
     read: tuple[Path, ...]  # local modules and data files that the snippets used

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Directive, Fault, Formula, Page, Place, Snippet, Value
 from stepcheck.run.messages import Failure, Shown, Task, Use, Wording
 from stepcheck.run.model import Frame, Need, Output, Piece
 
 
-@dataclass(frozen=True)
-class PageTasks:
+class PageTasks(Frozen):
     """`origins[n]` is what `tasks[n]` stands for: a snippet's part number, or equal values."""
 
     page: Page

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stepcheck.errors import StepcheckError
+from stepcheck.frozen import Frozen
 
 if TYPE_CHECKING:
     from pathspec import PathSpec
@@ -24,8 +24,7 @@ class SettingsError(StepcheckError):
     """The site's configuration cannot be read."""
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Frozen):
     """Paths are absolute. `include` and `exclude` are .gitignore patterns below `docs_dir`."""
 
     root: Path

@@ -12,10 +12,10 @@ import json
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
 from pathlib import Path
 
 from stepcheck import cache
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import PLACEHOLDER, Directive, Formula, Page, PageError, Place, Snippet
 from stepcheck.translations.sections import TRANSLATED_OPTIONS, Section, sections
 
@@ -23,8 +23,7 @@ RECORD_NAME = "translations.json"
 Record = Mapping[str, str]
 
 
-@dataclass(frozen=True)
-class Translated:
+class Translated(Frozen):
     path: str  # below the docs
     anchor: str
     file: Path

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import zip_longest
 
+from stepcheck.frozen import Frozen
 from stepcheck.pages.model import Directive, Fault, Formula, Givens, Page, Place, Snippet
 from stepcheck.translations.sections import TRANSLATED_OPTIONS, Section, sections
 
@@ -17,8 +18,7 @@ _SPACING = re.compile(r"\\[,;:! ]|\s")
 _IMAGE = re.compile(r"!\[[^\]\n]*\]\(")
 
 
-@dataclass(frozen=True)
-class _Item:
+class _Item(Frozen):
     """Items are equal if they would be in a faithful translation."""
 
     essence: Hashable

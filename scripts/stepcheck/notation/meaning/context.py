@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from stepcheck.errors import StepcheckError
+from stepcheck.frozen import Frozen
 from stepcheck.notation import limits, tree
 from stepcheck.notation.errors import (
     AmbiguousError,
@@ -51,8 +52,7 @@ class Learnt:
     has_masses: bool = False  # p(x) of a random variable, so that one after a bar has a value too
 
 
-@dataclass(frozen=True)
-class Variation:
+class Variation(Frozen):
     """A place where a name runs through values while the other symbols of `body` stay fixed."""
 
     name: str
@@ -61,8 +61,7 @@ class Variation:
     is_limit: bool = False
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(Frozen):
     """The values of an index, as far as they are known."""
 
     first: int | None
@@ -178,8 +177,7 @@ def blame(given: Given, error: NotationError, offset: int | None) -> NotationErr
     return blamed
 
 
-@dataclass(frozen=True)
-class Env:
+class Env(Frozen):
     """The meaning of names at one place of a formula."""
 
     context: Context

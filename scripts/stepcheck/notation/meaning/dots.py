@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation.errors import AmbiguousError, UnreadableError
 from stepcheck.notation.scope.givens import UNWRITTEN
 from stepcheck.notation.sizes import Size
@@ -16,8 +17,7 @@ from stepcheck.notation.tree import Reduction
 Pairs = list[tuple[Size, Size]]
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Frozen):
     """The values of `pattern` as `letter` runs through `bounds`; none if all are equal."""
 
     pattern: Node

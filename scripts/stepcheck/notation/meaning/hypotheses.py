@@ -57,7 +57,7 @@ def _of_one_outcome(given: Given, env: Env) -> tree.Statement:
     subject = lookup.whole(given.name, Node(), env) if given.name else None
     with env.context.inside(given, None):
         if subject is None or isinstance(table.syntax(given), nodes.Solutions):
-            node = given.link.parse(table.vocabulary)
+            node = table.statement(given)
             independence.require_no_correlation(node, env)
             match node:
                 case nodes.Compare(a, r"\approx", b) if not any(map(rounding.is_printed, (a, b))):

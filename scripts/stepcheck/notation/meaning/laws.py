@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import cast
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation import tree
 from stepcheck.notation.errors import UnreadableError
 from stepcheck.notation.meaning import build, indices, matrices, sets
@@ -18,8 +18,7 @@ from stepcheck.notation.walk import substitute
 _WITH_TWO_PARAMETERS = ("normal", "binomial", "uniform", "gamma", "beta", "laplace")
 
 
-@dataclass(frozen=True)
-class Weights:
+class Weights(Frozen):
     """A law by its probabilities or its density, whose mean is a plain sum or an integral."""
 
     value: tree.Symbol

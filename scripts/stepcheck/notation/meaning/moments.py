@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation import tree
 from stepcheck.notation.errors import AmbiguousError, UnreadableError
 from stepcheck.notation.meaning import build, independence, laws, lookup, sets, subsets
@@ -23,8 +24,7 @@ from stepcheck.notation.walk import descendants, free_randoms, substitute, symbo
 Laws = dict[tree.Symbol, laws.AnyLaw]
 
 
-@dataclass(frozen=True)
-class _Averaging:
+class _Averaging(Frozen):
     """Over which random variables one sign averages."""
 
     env: Env

@@ -89,7 +89,7 @@ def _nested(node: Series, bound: Sequence[nodes.Bound], env: Env) -> tree.Expr:
 def _require_unused(letter: str, body: tree.Expr, env: Env) -> None:
     """The index hides the declared letter, so only a definition can have brought that one in."""
     if declared := env.context.symbols.get(letter):
-        found = list(descendants(body))
+        found = descendants(body)
         is_size = any(isinstance(each, Size) and letter in dict(each.terms) for each in found)
         if not is_size and any(each == declared for each in found if isinstance(each, tree.Symbol)):
             raise AmbiguousError(

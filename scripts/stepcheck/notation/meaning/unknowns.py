@@ -118,7 +118,7 @@ def require_no_definition(node: Node, env: Env) -> None:
 
 def differentiable(root: object) -> Iterator[tree.Trait]:
     """An unknown function has the derivatives that a claim takes of it."""
-    nodes_ = list(descendants(root))
+    nodes_ = descendants(root)
     derivatives = [node for node in nodes_ if isinstance(node, tree.Derivative)]
     orders: Counter[tree.Function] = Counter()
     for value in (node for node in nodes_ if derivatives and isinstance(node, tree.Apply)):

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from stepcheck.frozen import Frozen, cached
 from stepcheck.notation.errors import AmbiguousError, NotationError, UnreadableError
 from stepcheck.notation.scope.sayings import (
     INDEPENDENT_NOTE,
@@ -76,12 +77,12 @@ class Given:
         """Whether it declares a size that its line only uses."""
         return self.link.sign.note == UNWRITTEN
 
-    @cached_property
+    @cached
     def is_random(self) -> bool:
         is_said = self.kind == "declaration" and spell(self.link.right[:1]) in _RANDOM
         return is_said or self.kind == "law"
 
-    @cached_property
+    @cached
     def may_count_from_zero(self) -> bool:
         is_name = self.kind == "definition"  # on the left, a_0 is no entry
         tokens = everywhere(self.link.right if is_name else self.link.tokens)
@@ -95,8 +96,7 @@ class Given:
         return bool(axes(self.link.left if self.kind == "function" else self.link.right))
 
 
-@dataclass(frozen=True)
-class Surroundings:
+class Surroundings(Frozen):
     """What tells an index from a label: x_i is one of many, and w_t beside w_{t+1} is a name."""
 
     known: Mapping[str, Given]

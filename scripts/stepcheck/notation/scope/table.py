@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from weakref import WeakKeyDictionary
 
+from stepcheck.frozen import cached
 from stepcheck.notation.errors import AmbiguousError, LimitError, NotationError
 from stepcheck.notation.model import Block, Scope
 from stepcheck.notation.scope import bystanders, fonts, implicit
@@ -30,7 +31,7 @@ from stepcheck.notation.syntax import relations
 from stepcheck.notation.syntax.chains import Range, as_ranges
 from stepcheck.notation.syntax.links import Link
 from stepcheck.notation.syntax.names import Signature, Vocabulary
-from stepcheck.notation.syntax.nodes import Apply, Node, Statistic
+from stepcheck.notation.syntax.nodes import Apply, Node, Statement, Statistic
 from stepcheck.notation.syntax.parser import Parser
 from stepcheck.notation.syntax.queries import free_names
 from stepcheck.notation.syntax.scanner import scan
@@ -59,7 +60,7 @@ class Table:
     spelled: frozenset[bystanders.Spelling] = frozenset()
     memory: Memory = field(default_factory=Memory)
 
-    @cached_property
+    @cached
     def entries(self) -> Mapping[str, list[Given]]:
         entries: dict[str, list[Given]] = {}
         for given in self.givens:
@@ -67,12 +68,12 @@ class Table:
                 entries.setdefault(given.name, []).append(given)
         return entries
 
-    @cached_property
+    @cached
     def ranges(self) -> Mapping[str, Range]:
         links = (given.link for given in self.givens if given.kind == "range")
         return {each.letter: each for link in links for each in as_ranges(link.tokens)}
 
-    @cached_property
+    @cached
     def vocabulary(self) -> Vocabulary:
         functions: dict[str, tuple[Signature, ...]] = {}
         for first, *_ in self.entries.values():
@@ -84,11 +85,11 @@ class Table:
         distributions = frozenset(g.name for g in self.givens if g.link.sign.note == DISTRIBUTION)
         return Vocabulary(frozenset(names), functions, bases, randoms, distributions)
 
-    @cached_property
+    @cached
     def known(self) -> Mapping[str, Given]:
         return _by_name(self.givens)
 
-    @cached_property
+    @cached
     def ages(self) -> Mapping[str, int]:
         """For each line, the number of its block."""
         return {latex: number for number, block in enumerate(self.blocks) for latex in block}
@@ -112,6 +113,11 @@ class Table:
         if given not in self.memory.parsed:
             self.memory.parsed[given] = self._parse(given)
         return self.memory.parsed[given]
+
+    def statement(self, given: Given) -> Statement:
+        """All of it, whatever its kind."""
+        node = self.syntax(given)
+        return node if isinstance(node, Statement) else given.link.parse(self.vocabulary)
 
     def _parse(self, given: Given) -> Node:
         link = given.link

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation.errors import AmbiguousError, NotationError
 from stepcheck.notation.syntax import spellings
 from stepcheck.notation.syntax.tokens import (
@@ -19,8 +20,7 @@ from stepcheck.notation.syntax.tokens import (
 )
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(Frozen):
     """`i = 1, \\dots, N`."""
 
     letter: str
@@ -28,8 +28,7 @@ class Range:
     last: Tokens
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(Frozen):
     sides: tuple[Tokens, ...]
     signs: Tokens
     qualifiers: tuple[Tokens, ...] = ()  # each follows "for", "if" or "for all", or is a range

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from itertools import accumulate, takewhile
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation.errors import AmbiguousError, NotationError, UnreadableError
 from stepcheck.notation.syntax import spellings, systems, words
 from stepcheck.notation.syntax.chains import (
@@ -37,8 +38,7 @@ _LEADING_WORDS = frozenset({*_QUALIFYING, r"\where", r"\subjectto"})
 _JOINING = spellings.SUM_SIGNS | spellings.PRODUCT_SIGNS | spellings.CONNECTIVES | {r"\lor"}
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Frozen):
     chains: tuple[Chain, ...]
     notes: tuple[Chain, ...]  # what stands above or below a term or a sign
     row_ends: tuple[int, ...]  # offsets

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation.errors import AmbiguousError, NotationError, UnreadableError
 from stepcheck.notation.syntax import binders, relations, spellings
 from stepcheck.notation.syntax.chains import (
@@ -31,8 +32,7 @@ from stepcheck.notation.syntax.tokens import (
 )
 
 
-@dataclass(frozen=True)
-class Qualifiers:
+class Qualifiers(Frozen):
     ranges: tuple[Range, ...] = ()
     universal: tuple[Tokens, ...] = ()  # what follows "for all": a name, or a relation about one
     conditions: tuple[Tokens, ...] = ()
@@ -47,8 +47,7 @@ class Qualifiers:
         return {each.letter for each in self.ranges} | {each[0].text for each in self.universal}
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Frozen):
     left: Tokens
     sign: Token
     right: Tokens

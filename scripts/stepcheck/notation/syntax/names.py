@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation.syntax import spellings
 from stepcheck.notation.syntax.tokens import (
     Token,
@@ -21,8 +22,7 @@ from stepcheck.notation.syntax.tokens import (
 LONGEST_RUN = 24  # letters in a name that is written without \text
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(Frozen):
     """A base with its scripts, each of which may or may not belong to the name."""
 
     base: str
@@ -140,8 +140,7 @@ def split_arguments(tokens: Tokens) -> tuple[list[Tokens], str]:
     return cut(tokens, positions), "".join(kinds.get(tokens[at].text, "‖") for at in positions)
 
 
-@dataclass(frozen=True)
-class Signature:
+class Signature(Frozen):
     """The left side of a function's definition. Each slot is fixed tokens, then a parameter or
     none: `P(Y = 1 \\mid x)` has the slots (`Y = 1`, none) and (nothing, x)."""
 
@@ -206,8 +205,7 @@ def signature_of(name: str, inside: Tokens) -> Signature:
     return Signature(name, tuple(slots), separators)
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(Frozen):
     """All that the parser knows of the givens."""
 
     names: frozenset[str]

@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from dataclasses import field, fields, replace
 from typing import Any, Literal, Self
 
+from stepcheck.frozen import Frozen, cached
 from stepcheck.notation.tree import Direction, Reduction
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(Frozen):
     offset: int = field(default=0, compare=False, kw_only=True)
 
-    @cached_property
+    @cached
     def children(self) -> tuple[Node, ...]:
         """For walks that do not depend on what the nodes mean."""
-        values = (getattr(self, each.name) for each in fields(self))
-        items = (item for v in values for item in (v if isinstance(v, tuple) else (v,)))
-        return tuple(item for item in items if isinstance(item, Node))
+        values = [getattr(self, name) for name in self.__dataclass_fields__]
+        items = [item for v in values for item in (v if isinstance(v, tuple) else (v,))]
+        return tuple([item for item in items if isinstance(item, Node)])
 
     def with_children(self, children: Sequence[Node]) -> Self:
         remaining = iter(children)
@@ -39,12 +38,10 @@ class Node:
             pending.extend(reversed(node.children))
 
 
-@dataclass(frozen=True)
 class Number(Node):
     digits: str  # as printed, with a point for the decimal sign
 
 
-@dataclass(frozen=True)
 class Name(Node):
     name: str
 
@@ -73,7 +70,6 @@ class Unsaid(Node):
     """The variable of a bare nabla."""
 
 
-@dataclass(frozen=True)
 class Unary(Node):
     operand: Node
 
@@ -98,12 +94,10 @@ class Factorial(Unary):
     pass
 
 
-@dataclass(frozen=True)
 class Pseudoinverse(Unary):
     is_plus: bool  # as opposed to a dagger
 
 
-@dataclass(frozen=True)
 class Bars(Unary):
     is_number: bool = False  # nothing else can stand in its place
 
@@ -112,40 +106,33 @@ class Complement(Unary):
     pass
 
 
-@dataclass(frozen=True)
 class Prime(Unary):
     """A transpose or a derivative, or else a part of `name`, which nothing declares."""
 
     name: str = ""
 
 
-@dataclass(frozen=True)
 class Eigenvalue(Unary):
     index: Node | Direction
 
 
-@dataclass(frozen=True)
 class Norm(Unary):
     kind: str
 
 
-@dataclass(frozen=True)
 class Transpose(Unary):
     is_letter: bool  # T, which may be a power too
     is_inverted: bool = False
 
 
-@dataclass(frozen=True)
 class Root(Unary):
     degree: Node | None = None
 
 
-@dataclass(frozen=True)
 class Add(Node):
     terms: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Factors(Node):
     factors: tuple[Node, ...]
 
@@ -154,14 +141,12 @@ class Product(Factors):
     """Side by side."""
 
 
-@dataclass(frozen=True)
 class Dotted(Factors):
     """With signs between them. Only a dot can be an inner product."""
 
     has_only_dots: bool
 
 
-@dataclass(frozen=True)
 class Binary(Node):
     left: Node
     right: Node
@@ -175,42 +160,35 @@ class Binomial(Binary):
     pass
 
 
-@dataclass(frozen=True)
 class Entrywise(Binary):
     sign: str
 
 
-@dataclass(frozen=True)
 class SetOperation(Binary):
     sign: str
 
 
-@dataclass(frozen=True)
 class Quotient(Node):
     numerator: Node
     denominator: Node
     is_slashed: bool = False
 
 
-@dataclass(frozen=True)
 class Power(Node):
     base: Node
     exponent: Node
 
 
-@dataclass(frozen=True)
 class Subscripts(Node):
     items: tuple[Node, ...] = ()
     is_joined: bool = False  # as in A_{12} or x_{2i}, where two symbols may be one index or two
 
 
-@dataclass(frozen=True)
 class Index(Node):
     base: Node
     subscripts: Subscripts
 
 
-@dataclass(frozen=True)
 class Upper(Node):
     """x^{(i)}."""
 
@@ -218,7 +196,6 @@ class Upper(Node):
     inside: Node
 
 
-@dataclass(frozen=True)
 class Stacked(Node):
     """A^T_{ij}: `operation` is the reading in which the subscript goes first."""
 
@@ -226,23 +203,19 @@ class Stacked(Node):
     entry: Index
 
 
-@dataclass(frozen=True)
 class Tuple(Node):
     items: tuple[Node, ...]
     is_round: bool
 
 
-@dataclass(frozen=True)
 class Row(Node):
     cells: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Matrix(Node):
     rows: tuple[Row | Dots, ...]
 
 
-@dataclass(frozen=True)
 class Cases(Node):
     """A value that has no condition is the one for "otherwise"."""
 
@@ -250,19 +223,16 @@ class Cases(Node):
     conditions: tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
 class Indicator(Node):
     condition: Statement
 
 
-@dataclass(frozen=True)
 class Event(Node):
     """\\{X > a\\}."""
 
     condition: Statement
 
 
-@dataclass(frozen=True)
 class Call(Node):
     """Of a built-in function."""
 
@@ -270,7 +240,6 @@ class Call(Node):
     arguments: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Apply(Node):
     """Of a defined or declared function. `key` is that of its signature."""
 
@@ -279,20 +248,17 @@ class Apply(Node):
     subscripts: Subscripts = Subscripts()
 
 
-@dataclass(frozen=True)
 class Primed(Node):
     function: Name | Apply
     order: int
 
 
-@dataclass(frozen=True)
 class Density(Node):
     point: Node
     mean: Node
     covariance: Node
 
 
-@dataclass(frozen=True)
 class Random(Node):
     """A variable below E."""
 
@@ -301,7 +267,6 @@ class Random(Node):
     law_name: str = ""  # the P of x ~ P
 
 
-@dataclass(frozen=True)
 class Statistic(Node):
     """E, Var, Cov or Pr. `conditions` stand after the bar."""
 
@@ -311,7 +276,6 @@ class Statistic(Node):
     arguments: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Derivative(Node):
     operand: Node
     variables: tuple[Node, ...]  # outermost first
@@ -321,7 +285,6 @@ class Derivative(Node):
     is_inner: bool = False  # a part of a second derivative
 
 
-@dataclass(frozen=True)
 class At(Node):
     """`body` where each of the names has its value."""
 
@@ -331,7 +294,6 @@ class At(Node):
     is_delimited: bool
 
 
-@dataclass(frozen=True)
 class Integral(Node):
     variable: str
     lower: Node
@@ -339,13 +301,11 @@ class Integral(Node):
     body: Node
 
 
-@dataclass(frozen=True)
 class Antiderivative(Node):
     variable: str
     body: Node
 
 
-@dataclass(frozen=True)
 class Between(Node):
     """[F]_a^b. It may leave its variable unsaid."""
 
@@ -356,13 +316,11 @@ class Between(Node):
     is_delimited: bool
 
 
-@dataclass(frozen=True)
 class Bound(Node):
     name: str
     domain: Node | None = None
 
 
-@dataclass(frozen=True)
 class Binder(Node):
     bound: tuple[Bound, ...]
     conditions: tuple[Statement, ...] = ()
@@ -374,38 +332,32 @@ class Binder(Node):
         return self.is_implied and not self.conditions
 
 
-@dataclass(frozen=True)
 class Binding(Node):
     binder: Binder
     body: Node
 
 
-@dataclass(frozen=True)
 class Reduce(Binding):
     operation: Reduction
 
 
-@dataclass(frozen=True)
 class Extreme(Binding):
     """Over an index or over a real variable, which is for the givens to say."""
 
     operation: Direction
 
 
-@dataclass(frozen=True)
 class Solutions(Binding):
     """arg min or arg max."""
 
     operation: Direction
 
 
-@dataclass(frozen=True)
 class Limit(Binding):
     point: Node
     side: Literal[-1, 0, 1]
 
 
-@dataclass(frozen=True)
 class BigSetOperation(Binding):
     is_union: bool
 
@@ -414,49 +366,41 @@ class Selection(Binding):
     """\\{i : ...\\}, with the indicator of the condition as its body."""
 
 
-@dataclass(frozen=True)
 class Numbers(Node):
     kind: Literal["real", "integer", "natural"]
     half_line: str = ""  # the sign by which a member compares to 0
 
 
-@dataclass(frozen=True)
 class Arrays(Node):
     entries: Node
     sizes: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Without(Node):
     kept: Node
     removed: Node
 
 
-@dataclass(frozen=True)
 class Union(Node):
     parts: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Finite(Node):
     items: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Range(Node):
     first: Node
     last: Node
     is_between: bool = False  # written as 1 \le i \le N, which may bound a real variable too
 
 
-@dataclass(frozen=True)
 class Interval(Node):
     first: Node
     last: Node
     brackets: str
 
 
-@dataclass(frozen=True)
 class Symmetric(Node):
     """S^n, with as many plus signs as make it semidefinite or definite."""
 
@@ -464,7 +408,6 @@ class Symmetric(Node):
     pluses: int
 
 
-@dataclass(frozen=True)
 class Chance(Node):
     """The random variables with values in `domain`, as far as that is said."""
 
@@ -472,23 +415,19 @@ class Chance(Node):
     domain: Node | None
 
 
-@dataclass(frozen=True)
 class Subsets(Node):
     of: Range
 
 
-@dataclass(frozen=True)
 class Subgradients(Node):
     at: Apply
 
 
-@dataclass(frozen=True)
 class Maps(Node):
     domains: tuple[Node, ...]
     codomain: Node
 
 
-@dataclass(frozen=True)
 class Law(Node):
     """The law `density` has the value of a defined function as its parameter."""
 
@@ -501,45 +440,38 @@ class Statement(Node):
     pass
 
 
-@dataclass(frozen=True)
 class And(Statement):
     parts: tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
 class Or(Statement):
     parts: tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
 class Connective(Statement):
     left: Statement
     arrow: str
     right: Statement
 
 
-@dataclass(frozen=True)
 class Compare(Statement):
     left: Node
     sign: str
     right: Node
 
 
-@dataclass(frozen=True)
 class Member(Statement):
     items: tuple[Node, ...]
     domain: Node
     is_denied: bool = False
 
 
-@dataclass(frozen=True)
 class Property(Statement):
     name: str
     subjects: tuple[Node, ...]
     constant: Node | None = None  # the L of "L-smooth"
 
 
-@dataclass(frozen=True)
 class Distributed(Statement):
     subject: Node
     law: Law

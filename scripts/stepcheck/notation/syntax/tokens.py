@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation.errors import AmbiguousError, UnreadableError
 from stepcheck.notation.syntax import spellings
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(Frozen):
     """A symbol in its normal spelling, with the arguments that it takes in braces."""
 
     text: str

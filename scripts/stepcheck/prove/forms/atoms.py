@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from stepcheck.frozen import cached
 from stepcheck.notation.sizes import Size
-from stepcheck.prove.forms.attributes import cached
 from stepcheck.prove.forms.letters import Applied, Unit, upright
 from stepcheck.prove.forms.matrix import Matrix, Word
 from stepcheck.prove.forms.polynomial import ONE, Atom, Poly, Term, total

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from stepcheck.prove.forms.attributes import cached
+from stepcheck.frozen import cached
 from stepcheck.prove.forms.matrix import Letter, Matrix
 from stepcheck.prove.forms.polynomial import ONE, Poly, Term, names_in
 

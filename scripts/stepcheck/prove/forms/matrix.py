@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from stepcheck.prove.forms.attributes import cached
+from stepcheck.frozen import cached
 from stepcheck.prove.forms.polynomial import ONE, ZERO, Poly, Term, names_in
 
 LITERAL = 12  # an axis of at most this fixed length is written out entry by entry

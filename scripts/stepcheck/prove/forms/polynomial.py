@@ -8,8 +8,8 @@ from fractions import Fraction
 from hashlib import blake2b
 from math import floor
 
+from stepcheck.frozen import cached
 from stepcheck.prove.errors import PastLimit
-from stepcheck.prove.forms.attributes import cached
 
 MOST_PRODUCTS = 60_000
 MOST_BITS = 12_000

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from stepcheck.frozen import Frozen
 from stepcheck.notation import tree
 from stepcheck.notation.walk import symbols_in
 from stepcheck.prove.context import Context
@@ -15,8 +16,7 @@ from stepcheck.prove.forms.sign_sets import Signs
 from stepcheck.prove.rules import arithmetic
 
 
-@dataclass(frozen=True)
-class Evaluator:
+class Evaluator(Frozen):
     """Evaluates at one place in the tree; going under a binder makes a new one."""
 
     context: Context

@@ -15,7 +15,7 @@ Task = tuple[list[tree.Statement], tree.Statement]
 
 def counters(goal: tree.Statement, fixed: Collection[str]) -> list[tree.Symbol]:
     """What counts the steps of a sequence, or else the terms or factors in a claim on numbers."""
-    nodes = list(descendants(goal))
+    nodes = descendants(goal)
     counts = [node.count for node in nodes if isinstance(node, tree.Recursion)]
     if not counts:
         counts = [node.upper for node in nodes if isinstance(node, tree.Reduce)]

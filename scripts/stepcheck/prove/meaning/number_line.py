@@ -51,7 +51,7 @@ def decides(context: Context, claim: tree.Claim) -> bool:
 
 def _is_elementary(statement: tree.Statement) -> bool:
     """The conditions that the prover asks of these are just those for being defined."""
-    nodes = list(descendants(statement))
+    nodes = descendants(statement)
     parts = (node for node in nodes if isinstance(node, tree.Expr))
     return "factorial" not in nodes and all(
         isinstance(part, ELEMENTARY) and part.shape == SCALAR for part in parts
@@ -60,7 +60,7 @@ def _is_elementary(statement: tree.Statement) -> bool:
 
 def _points(context: Context, symbol: tree.Symbol, statement: tree.Statement) -> list[Poly]:
     """In increasing order: 0, 1, the zeros of its parts and, with a sine, the right angles."""
-    nodes, found = list(descendants(statement)), [ZERO, ONE]
+    nodes, found = descendants(statement), [ZERO, ONE]
     if "sin" in nodes or "cos" in nodes:
         found += [Poly.of(Pi()) * k / 2 for k in range(-4, 5)]
     for node in nodes:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from stepcheck.frozen import Frozen
 from stepcheck.prove.context import Context
 from stepcheck.prove.forms.atoms import OUTCOMES, Conditional, Index, Mean, Sum, Total, Trace
 from stepcheck.prove.forms.letters import Moment
@@ -22,8 +22,7 @@ from stepcheck.prove.rules import (
 )
 
 
-@dataclass(frozen=True)
-class Gathered:
+class Gathered(Frozen):
     """The sum of `term` over `index`, plus `rest`."""
 
     index: Index
