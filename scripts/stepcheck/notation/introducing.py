@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from stepcheck.notation import signatures
-from stepcheck.notation.errors import (
-    AmbiguousError,
-)
-from stepcheck.notation.model import (
-    Block,
-)
+from stepcheck.notation.claims import reader_for
+from stepcheck.notation.errors import AmbiguousError, NotationError
+from stepcheck.notation.model import Block, Doubt
 from stepcheck.notation.scope import implicit, novelty
 from stepcheck.notation.scope.givens import (
     INDEX_LETTERS,
@@ -31,6 +29,7 @@ from stepcheck.notation.syntax import spellings
 from stepcheck.notation.syntax.chains import as_ranges
 from stepcheck.notation.syntax.links import Link
 from stepcheck.notation.syntax.names import Written, as_name
+from stepcheck.notation.syntax.tokens import Token, spell
 
 _ONLY_GIVEN = (spellings.RANDOM, spellings.RANDOM_VECTORS, spellings.EVENTS, spellings.SUBSETS)
 _BY_DEFINITION = re.compile(r"[dD]ef\.?")
@@ -53,7 +52,23 @@ def sorted_out(
     defined = extend(table, defining) if defining and steps[1:] else table
     steps = [e if n in assumed else signatures.as_claim(e, table) for n, e in enumerate(steps)]
     steps = [_with_meanings(step, defined, ended, n in assumed) for n, step in enumerate(steps)]
-    return steps, {n for n, e in enumerate(steps) if n in assumed or _introduces(e, table, defined)}
+    added = {n for n, e in enumerate(steps) if n in assumed or _introduces(e, table, defined)}
+    for number in added - assumed:
+        if part := _part_of_array(steps[number].link, table):
+            advice = f"{part} has a meaning, so this is a claim: correct it, or mark it {{given}}"
+            steps[number] = replace(steps[number], doubt=Doubt(f"{advice} if the name is new"))
+            added.remove(number)
+    return steps, added
+
+
+def _part_of_array(link: Link, table: Table) -> str:
+    """The subject of ∈ or ~, if it can be read already, as y_1 can after y := 2z."""
+    for each in normalised(link) if link.sign.text in (r"\in", r"\sim") and not link.error else ():
+        if novelty.may_be_part(each, table):
+            with suppress(NotationError):
+                reader_for(table).claim(Link(each.left, Token("="), each.left))
+                return spell(each.left)
+    return ""
 
 
 def _unless_built_in(step: Step, table: Table) -> Step:

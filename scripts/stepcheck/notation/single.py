@@ -77,6 +77,7 @@ def read_step(step: Step, layout: Layout, table: Table, is_added: bool) -> ReadS
         return replace(result, kind=kind, error=_with_whole_word(error, link, table))
     except ShapeError as error:
         doubt = _other_reading(link, table) or _declared_anew(step, table) or _as_binomial(link)
+        doubt = doubt or (step.doubt if sign.text in (r"\in", r"\sim") else None)
         return replace(result, kind=kind, error=error, doubt=doubt)
     except NotationError as error:
         return replace(result, kind=kind, error=error)
@@ -182,8 +183,11 @@ def _where_parts_exist(claim: Claim, link: Link, table: Table) -> Doubt | None:
 
 
 def _is_new_name(tokens: Tokens, table: Table) -> bool:
+    """Beside u := x^2, a reader takes u' for its derivative."""
     name = as_name(tokens)
-    return name is not None and not table.vocabulary.knows(name.name) and name.base != "I"
+    if not name or table.find(replace(name, primes=0).name, "definition"):
+        return False
+    return not table.vocabulary.knows(name.name) and name.base != "I"
 
 
 def _other_reading(link: Link, table: Table) -> Doubt | None:

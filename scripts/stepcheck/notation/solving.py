@@ -89,6 +89,11 @@ def following(
         chain = layout.chains[step.chain]
         premises, sign = resting[id(chain)], step.link.sign
         is_start = len(rows) > 1 and any(chain is each for each in rows[0])
+        if sign.text == r"\leftarrow" and not is_start:
+            message = "an update follows from nothing: go on from its right side with ="
+            error = UnreadableError(message, sign.offset)
+            found.append(replace(step, link=replace(step.link, error=error)))
+            continue
         if sign.text == spellings.CONDITION and not is_start:
             step = replace(step, link=replace(step.link, sign=replace(sign, text="=")))
         is_assumed = is_start and (premises == () or spellings.CONDITION in texts(chain.signs))

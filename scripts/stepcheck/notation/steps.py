@@ -22,7 +22,7 @@ from stepcheck.notation.syntax.layout import Layout, source
 from stepcheck.notation.syntax.links import Link, links
 from stepcheck.notation.syntax.names import as_name, is_plain
 from stepcheck.notation.syntax.notes import WORDED
-from stepcheck.notation.syntax.tokens import Tokens, relation_signs, spell, texts
+from stepcheck.notation.syntax.tokens import Token, Tokens, relation_signs, spell, texts
 
 INTRODUCING = (":=", "=:")
 ALONE = -1  # in place of the number of a chain
@@ -71,6 +71,9 @@ def steps_of(latex: str, layout: Layout, table: Table) -> list[Step]:
             written = source(latex, link.tokens)
             if link.sign.text == spellings.CONDITION and _names_solution(link):
                 link = replace(link, sign=replace(link.sign, text="="))
+            if _is_repeated(link.sign, chain):
+                doubt = _CONDITIONS if link.sign.text == spellings.CONDITION else doubt
+                link = replace(link, sign=replace(link.sign, text="="))
             both = before.qualifiers.conditions, link.qualifiers.conditions
             doubt = _CASES if all(both) and both[0] != both[1] else doubt
             step = Step(link, number, written, written + _suffix(chain), False, doubt, beside)
@@ -87,6 +90,13 @@ def steps_of(latex: str, layout: Layout, table: Table) -> list[Step]:
             for link in (Link((), sign, ()) for sign in signs if sign.offset not in claims):
                 steps.append(Step(link, ALONE, source(latex, qualifier), "", is_condition=True))
     return sorted(steps, key=lambda step: step.link.sign.offset)
+
+
+def _is_repeated(sign: Token, chain: Chain) -> bool:
+    """A chain has one update, its first, and one condition, its last. The others are claims."""
+    alike = [each.offset for each in chain.signs if each.text == sign.text] or [sign.offset]
+    kept = {r"\leftarrow": alike[0], spellings.CONDITION: alike[-1]}
+    return kept.get(sign.text, sign.offset) != sign.offset
 
 
 def _names_solution(link: Link) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from stepcheck.notation.errors import AmbiguousError
@@ -41,7 +42,9 @@ def _meaning_in_another_font(new: Given, table: Table) -> Given | None:
 def _meaning(new: Given, table: Table) -> Given | None:
     if new.kind == "function" and new.signature:
         signatures = table.vocabulary.functions.get(new.signature.name, ())
-        return next((table.entries[each.key][-1] for each in signatures), None)
+        matrix = table.find(new.signature.name, "declaration")
+        matrix = matrix if matrix and len(axes(matrix.link.right)) == 2 else None
+        return next((table.entries[each.key][-1] for each in signatures), matrix)
     name = new.name.removesuffix("_")
     if name in table.vocabulary.functions and name not in table.entries and name != r"\sigma":
         return table.entries[table.vocabulary.functions[name][0].key][-1]
@@ -69,6 +72,20 @@ def _meaning(new: Given, table: Table) -> Given | None:
     if matrix and len(sizes := axes(matrix.link.right)) == 2 and new.kind == "declaration":
         return matrix if new.has_axes and axes(new.link.right) != sizes[1:] else None
     return None
+
+
+def may_be_part(link: Link, table: Table) -> bool:
+    """Whether its subject may be an entry, a row or a column. Beside a declared x, a vector x_1
+    and a number x_0 are usual names of their own."""
+    written = subject(link)
+    place = spell(written.lower) if written else ""
+    if not written or not re.fullmatch(r"(?:[a-zA-Z\d,* ]|\\cdot|\\bullet)+", place):
+        return False
+    bases = (written.base, fonts.plain(written.base).upper())
+    if any(table.find(base, "definition") for base in bases):
+        return place != "0" or texts(link.right) != (r"\mathbb{R}",)
+    is_vector = link.sign.text == r"\in" and axes(link.right)
+    return bool(re.search(r"[\\*]", place)) or not (is_vector or place == "0")
 
 
 def restated(link: Link, known: dict[str, Given | None], is_marked: bool) -> AmbiguousError | None:

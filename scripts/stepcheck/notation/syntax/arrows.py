@@ -30,6 +30,8 @@ def claims_in_premises(chain: Chain, is_defined: IsDefined) -> Iterator[Link]:
     for qualifier in (each for each in chain.qualifiers if each[0].text == r"\if"):
         yield from _claims(qualifier[1:], (), replace(chain, qualifiers=()), is_defined)
     arrows = [sign.text for sign in chain.signs]
+    if arrows == [r"\lor"] * len(arrows):
+        yield from _arithmetic(chain.sides)
     if not set(arrows) <= spellings.CONNECTIVES:
         return
     for number, side in enumerate(chain.sides):
@@ -43,6 +45,14 @@ def claims_in_premises(chain: Chain, is_defined: IsDefined) -> Iterator[Link]:
         is_condition = r"\iff" in (before, after) and _sets_derivative_to_zero(side)
         if not is_led_to or is_condition or only_spells_out(side, chain.sides):
             yield from _claims(side, (), chain, is_defined)
+        elif (choices := split(side, r"\lor"))[1:]:
+            yield from _arithmetic(choices)
+
+
+def _arithmetic(choices: Sequence[Tokens]) -> Iterator[Link]:
+    """The 4/2 = 2 in "x = 4/2 = 2 or ..." would only rule its choice out if it were false."""
+    chains = (chain for chain in map(as_chain, choices) if chain.signs[1:])
+    return (link for chain in chains for link in links(chain) if _is_about_numbers(link.tokens))
 
 
 def supposed(first: Link, chain: Chain) -> tuple[Link, ...]:

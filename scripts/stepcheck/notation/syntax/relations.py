@@ -114,6 +114,9 @@ def relation(
         subject, *known = split(left, r"\mid", "|") if len(find(left, ("|",))) < 2 else [left]
         after = tuple(item for each in known for item in _items(parser, each))
         return nodes.Distributed(parser.parse(subject), law(parser, right), after, offset=offset)
+    if text == r"\leftarrow" and not is_whole:
+        message = "an update is no statement: give it a formula of its own, and go on with ="
+        raise UnreadableError(message, offset)
     if text in (":=", "=:", r"\sim"):
         raise UnreadableError(f"{text} cannot stand inside another statement", offset)
     if text == r"\Perp":
