@@ -1,6 +1,7 @@
 """A set or a law that no claim uses may describe a name that the page defines elsewhere.
 
-After "the Gram matrix G ∈ S", a reader does not expect a G := ... that lies outside S.
+After "the Gram matrix G ∈ S", a reader does not expect a G := ... that lies outside S. Nor is
+an X^+ or an f^{-1} expected to be anything but the pseudo-inverse or the inverse.
 """
 
 from __future__ import annotations
@@ -12,7 +13,7 @@ from typing import NamedTuple
 
 from stepcheck.check.batch import Batch, Entry
 from stepcheck.check.scope import InForce
-from stepcheck.pages.model import Fault, Formula, Page
+from stepcheck.pages.model import Fault, Formula, Givens, Page, Place
 
 _DESCRIPTION = re.compile(r"([^=,:]+?) *(?:\\in\b|\\sim\b|[∈∼]|(?::|\\colon).*(?:\\to|arrow))")
 # With a letter on its right, for numbers alone only make an example.
@@ -21,22 +22,61 @@ _DEFINITION = re.compile(
 )
 
 
+_PSEUDO_INVERSE = re.compile(
+    r"(\\[A-Z]\w+|[A-Z]|\\\w+ *\{?[A-Z]\}?)\^\{?(?:\+|\\dagger)\}? *:=.*\^"
+)
+_INVERSE = re.compile(r"(\\?[a-zA-Z]+)\^\{-1\} *\(\\?[a-zA-Z]+\) *:?=")
+
+
 class Description(NamedTuple):
-    formula: Formula
+    place: Place
     latex: str
     definition: str
     as_claim: Entry
+    guesses_shapes: bool = False
 
     def faults(self) -> Iterator[Fault]:
-        if any(step["verdict"] == "refuted" for step in self.as_claim.record["steps"]):
+        refuted = (step for step in self.as_claim.record["steps"] if step["verdict"] == "refuted")
+        if any(not (self.guesses_shapes and step["shapes"]) for step in refuted):
             yield Fault(
-                self.formula.source.places[0],
+                self.place,
                 f"{self.latex} is false of {self.definition}: correct it, or mark it {{given}} if "
                 "that is another thing of the same name",
             )
 
 
 def descriptions(
+    page: Page, entered: Mapping[int, tuple[Entry, InForce]], batch: Batch
+) -> Iterator[Description]:
+    yield from _of_names(page, entered, batch)
+    yield from _of_inverses(page, entered, batch)
+
+
+def _of_inverses(
+    page: Page, entered: Mapping[int, tuple[Entry, InForce]], batch: Batch
+) -> Iterator[Description]:
+    for number, (entry, scope) in entered.items():
+        part = page.parts[number]
+        if isinstance(part, Givens):
+            lines = [(line, line.text) for line in part.lines]
+        elif isinstance(part, Formula) and not part.marks:
+            lines = [(part.source, latex) for latex in entry.record["adds"]]
+        else:
+            continue
+        for source, latex in lines:
+            if found := _PSEUDO_INVERSE.match(latex):
+                law = f"{latex.partition(':=')[0].strip()} = ({found[1]})^+"
+            elif found := _INVERSE.match(latex):  # which also holds for one branch
+                law = r"{0}({0}^{{-1}}({0}(\xi))) = {0}(\xi)".format(found[1])
+            else:
+                continue
+            defined = InForce(scope.blocks, scope.key).plus(tuple(text for _, text in lines))
+            said = Formula(replace(source, text=law), display=False)
+            as_claim = batch.enter_formula(said, defined.plus((r"\xi \in \mathbb{R}",)))
+            yield Description(source.places[0], law, latex, as_claim, found.re is _INVERSE)
+
+
+def _of_names(
     page: Page, entered: Mapping[int, tuple[Entry, InForce]], batch: Batch
 ) -> Iterator[Description]:
     """Each is put to the definitions that are nearest before and after it."""
@@ -58,7 +98,8 @@ def descriptions(
             entry, scope = entered[place]
             said = replace(formula, source=replace(formula.source, text=latex), marks=())
             defined = InForce(scope.blocks, scope.key).plus(tuple(entry.record["adds"]))
-            yield Description(formula, latex, definition, batch.enter_formula(said, defined))
+            as_claim = batch.enter_formula(said, defined)
+            yield Description(formula.source.places[0], latex, definition, as_claim)
 
 
 def _name(found: re.Match[str]) -> str:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from stepcheck.pages import myst
+
 _CASE = r"case\b|(?<!zu)fall\b|情況|情形"
 _IS_ASIDE = re.compile(
     rf"{_CASE}|example|question|exercise|quiz|illustration|instance|homework|#ex[mr]-"
@@ -14,13 +16,18 @@ _IS_ASIDE = re.compile(
     re.IGNORECASE,
 )
 _IS_THEOREM = re.compile(
-    r"theorem|\bthm\b|lemma|\bprop\b|proposition|claim|#(?:lem|prp)-"
-    r"|(?<!an)(?<!daten)satz|behauptung|定理|引理|命題",
+    r"theorem|\bthm\b|lemma|\bprop\b|proposition|claim|#(?:lem|prp)-|\bfact\b|property"
+    r"|observation|remark|(?<!an)(?<!daten)satz|behauptung|eigenschaft\b|beobachtung|bemerkung"
+    r"|定理|引理|命題|性質|觀察|備註"
+    r"|^(?!assum|def|annahme|voraussetz|model|假設|定義|模型)[^\W\d]+ ?\d[\d.]*\W*$",  # as "Rule 2"
     re.IGNORECASE,
 )
+_COROLLARY = "corollary|#cor-|korollar|folgerung|推論"
+_PROOF = "proof|beweis|證明"
+_IS_DERIVED = re.compile(f"{_COROLLARY}|{_PROOF}", re.IGNORECASE)
+_IS_COROLLARY = re.compile(f"^(?!.*(?:{_PROOF})).*(?:{_COROLLARY})", re.IGNORECASE | re.DOTALL)
 _IS_SEQUEL = re.compile(
-    r"^(?!general|allgemein|一般).*(?:proof|corollary|solution|answer|#cor-"
-    r"|beweis|korollar|folgerung|lösung|antwort|證明|推論|解(?!釋))",
+    rf"^(?!general|allgemein|一般).*(?:{_COROLLARY}|{_PROOF}|solution|answer|lösung|antwort|解(?!釋))",
     re.IGNORECASE | re.DOTALL,
 )
 # As "(a)" and "Step 2" are, which go on with what is open
@@ -50,7 +57,10 @@ _RUN_IN = re.compile(
     re.MULTILINE,
 )
 _QUOTE = re.compile(r".*(?:\n>.*)*")
-_HEADING = re.compile(r"^#{1,6} |^.+\n(?:=+|-+) *$", re.MULTILINE)
+_BOUNDARY = re.compile(
+    rf"^#{{1,6}} |^.+\n(?:=+|-+) *$|^{myst.END}$(?!\s*\*\*(?:Proof|Corollary|Solution))",
+    re.MULTILINE,
+)
 
 
 class Passage(NamedTuple):
@@ -70,7 +80,8 @@ def passages(markdown: str) -> Iterator[Passage]:
     titled = sorted(_titled(markdown), key=lambda each: each.start)
     for number, each in enumerate(titled):
         is_aside = each.title.startswith("===") or _IS_ASIDE.search(each.title)
-        if is_aside or _IS_THEOREM.search(each.title) and not _IS_SEQUEL.search(each.title):
+        is_theorem = _IS_THEOREM.search(each.title) and not _IS_SEQUEL.search(each.title)
+        if is_aside or is_theorem or _IS_DERIVED.search(each.title):
             yield Passage(each.start, _end(titled, number, markdown), not is_aside)
 
 
@@ -78,7 +89,7 @@ def _titled(markdown: str) -> Iterator[_Titled]:
     for box in _BOX.finditer(markdown):
         body = _BODIES.get(box["title"][0], _INDENTED).format(box["indent"])
         yield _Titled(box.start(), _reach(re.compile(body, re.M), markdown, box), box["title"])
-    yield from (_Titled(each.start(), each.end(), "") for each in _HEADING.finditer(markdown))
+    yield from (_Titled(each.start(), each.end(), "") for each in _BOUNDARY.finditer(markdown))
     for run_in in filter(_is_title, _RUN_IN.finditer(markdown)):
         end = _reach(_QUOTE, markdown, run_in) if run_in["quote"] else None
         yield _Titled(run_in.start(), end, run_in["title"])
@@ -92,7 +103,7 @@ def _is_title(run_in: re.Match[str]) -> bool:
         starts_paragraph or run_in["item"] or run_in["quote"] or words[-1] in ".:。：123456789"
     ):
         return False
-    is_named = _IS_ASIDE.search(words) or _IS_THEOREM.search(words)
+    is_named = _IS_ASIDE.search(words) or _IS_THEOREM.search(words) and not _IS_PART.match(words)
     return bool(is_named) or not (run_in["item"] or _IS_PART.match(words))
 
 
@@ -108,7 +119,8 @@ def _end(titled: list[_Titled], number: int, markdown: str) -> int:
             continue
         is_next = end is None or not markdown[end : later.start].strip()
         is_part = _IS_CASE.match(later.title) and not _IS_CASE.match(title)
-        if not (is_next and (is_part or _IS_SEQUEL.search(later.title))):
+        is_fresh = _IS_DERIVED.search(title) and _IS_COROLLARY.match(later.title)
+        if is_fresh or not (is_next and (is_part or _IS_SEQUEL.search(later.title))):
             return later.start if end is None else end
         end = later.end
     return len(markdown) if end is None else end

@@ -38,8 +38,8 @@ def corrections(failed: Iterable[Step]) -> dict[Step, str | None]:
 
 def identity_near(step: Step, equation: str, scope: Scope) -> str | None:
     """Of an equation that the step supposes."""
-    kinds = tuple(kind for kind in _KINDS if kind != "logic") if "=" in equation else ("relation",)
-    return _correction(step, equation, scope, kinds)
+    kinds: tuple[Kind, ...] = (*(kind for kind in _KINDS if kind != "logic"), "order")
+    return _correction(step, equation, scope, kinds if "=" in equation else ("relation",))
 
 
 @lru_cache(maxsize=256)
@@ -56,7 +56,11 @@ def _correction(step: Step, latex: str, scope: Scope, kinds: tuple[Kind, ...]) -
             continue  # true, but nobody would mean it
         if proved := is_proved(claim):
             finding = examine(Question(claim, "if open"))
-            if after_finding(step, finding, bool(claim.symbols)).verdict == "proved":
+            is_void = change.kind == "minus" and finding.provided  # as the root of -x^2 is
+            if (
+                not is_void
+                and after_finding(step, finding, bool(claim.symbols)).verdict == "proved"
+            ):
                 return changed
         if (attempts := attempts + (proved is not None)) == MOST_PROOFS:
             break
@@ -69,4 +73,4 @@ def _likeliest_first(latex: str, kinds: tuple[Kind, ...]) -> list[Change]:
     found = islice(
         (each for each in changes(latex, kinds, latex) if each.start > start), MOST_CHANGES
     )
-    return sorted(found, key=lambda change: (_KINDS.index(change.kind), -change.start))
+    return sorted(found, key=lambda change: (kinds.index(change.kind), -change.start))

@@ -105,13 +105,14 @@ def read_step(step: Step, layout: Layout, table: Table, is_added: bool) -> ReadS
 
 
 def _identities(step: Step, table: Table) -> Iterator[tuple[str, Claim]]:
-    """The premises that have the same symbols on both sides, as an identity has."""
+    """The premises that look like identities: the same symbols on both sides, or a sum of 1."""
     for link in step.supposed:
         with suppress(NotationError):
             claim = _claim(link, table).claim
             if isinstance(goal := claim.goal, Compare):
                 left, right = (_unknowns(side) for side in (goal.left, goal.right))
-                if left and right and (left <= right or right <= left):
+                is_alike = left and right and (left <= right or right <= left)
+                if is_alike or texts(link.right) == ("1",) and find(link.left, ("+", "-")):
                     yield spell(link.tokens, fonts=True), claim
 
 

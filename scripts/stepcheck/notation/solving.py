@@ -14,11 +14,10 @@ from stepcheck.notation.steps import ALONE, INTRODUCING, Step, equations, is_def
 from stepcheck.notation.syntax import spellings
 from stepcheck.notation.syntax.arrows import (
     is_claimed,
-    is_comparison,
     is_solution,
     only_spells_out,
 )
-from stepcheck.notation.syntax.chains import Chain, as_chain
+from stepcheck.notation.syntax.chains import Chain, as_chain, is_comparison
 from stepcheck.notation.syntax.layout import Layout, lay_out, source
 from stepcheck.notation.syntax.links import links
 from stepcheck.notation.syntax.names import is_plain

@@ -31,7 +31,8 @@ _CONDITIONS = Doubt(
     r"x = y, y = 0, or mark one with \overset{!}{=}"
 )
 BESIDE = Doubt(r"a bound beside a formula is a claim: for a condition, write \text{for } before it")
-BELOW = Doubt("a condition holds only for its own row: repeat it here, or give it a row of its own")
+BELOW = Doubt("a condition holds only where it stands: repeat it here, or give it a row of its own")
+_APART = Doubt(r"a gap parts this row into formulas: correct it, or join them with \land")
 _CASES = Doubt(r"each row goes on from the row above: write cases with \begin{cases}")
 _DIRECTIONS = (("<", r"\le"), (">", r"\ge"), (r"\succ", r"\succeq"), (r"\prec", r"\preceq"))
 _PREMISES = {"=", spellings.CONDITION, *spellings.INEQUALITIES, *spellings.DEFINITENESS}
@@ -64,7 +65,8 @@ def steps_of(latex: str, layout: Layout, table: Table) -> list[Step]:
         later = layout.chains[number + 1 :]
         beside = tuple(links(each)[0].tokens for each in takewhile(_is_bound, later))
         doubt = BESIDE if 0 < number < len(layout.chains) and _is_bound(chain) else None
-        own = links(chain)
+        doubt = doubt or (_APART if _is_beside_arrow(number, layout) else None)
+        own = [_near(link, layout.chains[:number][-1:], layout) for link in links(chain)]
         claims = {link.sign.offset: link for link in claims_in_premises(chain, has_meaning)}
         premises = tuple(e for e in supposed(own[0], chain) if e.sign.offset not in claims)
         for before, link in zip((own[0], *own), own, strict=False):
@@ -90,6 +92,26 @@ def steps_of(latex: str, layout: Layout, table: Table) -> list[Step]:
             for link in (Link((), sign, ()) for sign in signs if sign.offset not in claims):
                 steps.append(Step(link, ALONE, source(latex, qualifier), "", is_condition=True))
     return sorted(steps, key=lambda step: step.link.sign.offset)
+
+
+def _near(link: Link, before: tuple[Chain, ...], layout: Layout) -> Link:
+    """In "for x = 2: A, B", the condition may be meant for B, too."""
+    row = layout.row_of(link.sign.offset)
+    others = (links(e)[-1] for e in before if layout.row_of(e.signs[-1].offset) == row)
+    near = tuple(each for other in others for each in other.qualifiers.conditions)
+    if not near or link.qualifiers.conditions:
+        return link
+    return replace(link, qualifiers=replace(link.qualifiers, below=link.qualifiers.below + near))
+
+
+def _is_beside_arrow(number: int, layout: Layout) -> bool:
+    """Whether the chain or its neighbour is an implication, and only a comma parts the two."""
+    pairs = (layout.chains[at : at + 2] for at in (number - 1, number) if at >= 0)
+    return any(
+        len({each.signs[0].text in spellings.CONNECTIVES for each in pair}) == 2
+        and layout.row_of(pair[0].signs[-1].offset) == layout.row_of(pair[1].signs[0].offset)
+        for pair in pairs
+    )
 
 
 def _is_repeated(sign: Token, chain: Chain) -> bool:

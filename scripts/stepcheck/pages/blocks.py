@@ -164,7 +164,7 @@ class _Scanner:
         """Only for a fence that means something to us. All others are Markdown's to pair."""
         text, after = self._text, start + len(fence)
         if start in self._myst_closers:
-            return Find(start, after, lambda _: "", shape="")
+            return Find(start, after, lambda _: myst.END, shape="")
         margin = _MARGIN.match(text.string, text.line_start(start))
         if not margin or margin.end() != start:
             return None

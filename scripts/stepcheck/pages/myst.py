@@ -10,6 +10,7 @@ from stepcheck.pages.model import Line, Place
 from stepcheck.pages.parts import Parts
 
 DIRECTIVE = re.compile(r"[ \t]*+\{(?P<name>[A-Za-z][\w:-]*+)\}")
+END = "\t \t "  # in place of the closing fence: to Markdown, an empty line
 _OPTION = re.compile(r"\s*+:?(?P<name>[\w-]++):(?:\s++(?P<value>.*))?")
 _HOLDING_CODE = {"code", "code-block", "code-cell", "sourcecode", "literalinclude", "raw"}
 _HOLDING_CODE |= {"mermaid", "ojs", "tikz", "doctest", "testcode", "jupyter-execute"}

@@ -28,6 +28,8 @@ from stepcheck.notation.syntax.queries import is_inverse, name_of, ungrouped
 from stepcheck.notation.syntax.tokens import Tokens, everywhere, texts
 from stepcheck.notation.walk import substitute, symbols_in
 
+_HIGHEST_ORDER = 4
+
 
 def _derivative(node: nodes.Derivative, env: Env) -> tree.Expr:
     operand, variables = node.operand, node.variables
@@ -378,7 +380,9 @@ def _primed(node: nodes.Primed, env: Env) -> tree.Expr:
     application = _application(node.function, env)
     if bare and (point := lookup.unwritten_argument(bare, env)):
         application = nodes.Apply(bare.name, (point,), offset=node.offset)
-    if not application or len(application.arguments) != 1 or node.order > 4:
+    if application and node.places and node.order <= _HIGHEST_ORDER:
+        return _partial(application, node.places, env)
+    if not application or len(application.arguments) != 1 or node.order > _HIGHEST_ORDER:
         raise UnreadableError("a prime differentiates a defined function of one number")
     argument = env.value(application.arguments[0])
 
@@ -395,6 +399,18 @@ def _primed(node: nodes.Primed, env: Env) -> tree.Expr:
         return value
 
     return build.entrywise(env, at, argument)
+
+
+def _partial(application: nodes.Apply, places: tuple[int, ...], env: Env) -> tree.Expr:
+    def derivative(point: list[tree.Expr], places: tuple[int, ...]) -> tree.Expr:
+        if not places:
+            return functions.applied(application, point, env)
+        at, free = places[-1], env.context.fresh("t")
+        body = derivative([*point[:at], free, *point[at + 1 :]], places[:-1])
+        return tree.Derivative(body, free, point[at])
+
+    what = "each argument of a derivative with subscripts"
+    return derivative([env.number(each, what) for each in application.arguments], places)
 
 
 def _takes_arrays(application: nodes.Apply, env: Env) -> bool:

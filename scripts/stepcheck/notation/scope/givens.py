@@ -239,8 +239,14 @@ def is_known_function(name: Tokens, known: Mapping[str, Given]) -> bool:
     return name[0].word in spellings.OPERATORS or is_derived or "definition" in kinds
 
 
-def is_derivative(written: Written, known: Mapping[str, Given]) -> bool:
-    """Whether it is f' for a function f that is defined."""
-    function = replace(written, primes=0).name
-    signatures = (given.signature for given in known.values() if given.signature)
-    return bool(written.primes) and any(each.name == function for each in signatures)
+def derivative_of(written: Written, known: Mapping[str, Given], arguments: Tokens = ()) -> str:
+    """The function f, if this is f', or a spelling such as f_x of which f is not made."""
+    for given in known.values():
+        if not (signature := given.signature):
+            continue
+        if written.primes and signature.name == replace(written, primes=0).name:
+            return signature.name
+        is_part = written.base in texts(tuple(everywhere(given.link.right)))
+        if not is_part and signature.differentiated(written) and signature.match(arguments):
+            return signature.name
+    return ""

@@ -16,9 +16,9 @@ from stepcheck.notation.scope.givens import (
     Given,
     Surroundings,
     are_indices,
+    derivative_of,
     family_key,
     index_letters,
-    is_derivative,
     may_be_array,
     normalised,
     says_independent,
@@ -229,8 +229,12 @@ def doubt_about_redefining(link: Link, known: Mapping[str, Given]) -> AmbiguousE
 def redefines_built_in(link: Link, known: Mapping[str, Given], is_in_formula: bool = False) -> bool:
     """As E[X] := 0 would, where it only means to say something of X."""
     written, rest = leading_name(link.left) or (None, ())
-    if link.sign.text != ":=" or not written or written.name != written.base or not rest:
+    if link.sign.text != ":=" or not written or not rest:
         return False
+    if written.name != written.base:
+        matrix = known.get(spell(rest[1:-1])) if written.base == r"\lambda" else None
+        is_square = bool(matrix and matrix.name.isupper() and may_be_array(matrix))
+        return is_square and _is_built_in(link, written, rest, known)
     if find(rest[1:-1], ("=",)):  # P(Y = 1 | x) := ... names a function of x
         has_law = any(e.kind == "law" and e.name == rest[1].text for e in known.values())
         is_plain_event = has_law and not find(rest[1:-1], ("|", r"\mid", ";"))
@@ -283,7 +287,7 @@ def _has_meaning(written: Written, rest: Tokens, right: Tokens, known: Mapping[s
             arguments = [as_name(each) for each in split_arguments(inside)[0]]
             are_new = all(each and each.name not in known for each in arguments)
             return not are_new or bool(written.primes) or written.base in texts(right)
-        if is_derivative(written, known):
+        if derivative_of(written, known, inside):
             # f'(x) = 0 picks a point, but f'(t) = 3t would say what f' is.
             names = {token.text for token in inside if token.is_name}
             return not names & set(texts(tuple(everywhere(right))))

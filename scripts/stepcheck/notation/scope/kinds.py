@@ -19,9 +19,9 @@ from stepcheck.notation.scope.givens import (
     Surroundings,
     are_indices,
     axes,
+    derivative_of,
     family_key,
     index_letters,
-    is_derivative,
     sequence_key,
     solves,
     stacks,
@@ -97,10 +97,10 @@ def classify(latex: str, link: Link, around: Surroundings) -> list[Given]:
         return [replace(given, kind=kind, name=spell(link.left), base=base)]  # type: ignore[arg-type]
     written = subject(link)
     if written and _is_name(written, link) and not _is_product(link.left, around):
-        if sign == r"\sim" and (doubt := _taken(written, False, around)):
+        if sign == r"\sim" and (doubt := _taken(written, None, around)):
             return [_broken(given, doubt)]
         return [
-            given if is_derivative(written, around.known) else _declaration(given, written, around)
+            given if derivative_of(written, around.known) else _declaration(given, written, around)
         ]
     return [_broken(given, "only a name can have a law") if sign == r"\sim" else given]
 
@@ -157,7 +157,7 @@ def _functions(
     found = leading_name(name)
     if not found or found[1]:
         return [_broken(given, "only a name can stand before this colon")]
-    if name[0].word in spellings.OPERATORS or is_derivative(found[0], known):
+    if name[0].word in spellings.OPERATORS or derivative_of(found[0], known):
         return [_broken(given, f"{spell(name)} has a meaning: claim this in a formula")]
     written, counts = found[0], [len(split(domain, r"\times"))]
     if spell(domain) in (r"\mathbb{R}^{2}", r"\mathbb{R}^{3}"):
@@ -257,7 +257,7 @@ def _definition(given: Given, around: Surroundings) -> Given:
     if not written or (rest and not entries):
         message = "the left side of := must be a name, such as p, z_i or f(x)"
         return _broken(replace(given, kind="hypothesis"), message)
-    if doubt := _taken(written, inside is not None, around):
+    if doubt := _taken(written, inside, around):
         return _broken(replace(given, kind="hypothesis"), doubt)
     letters = index_letters(written)
     twice = texts(written.lower)
@@ -294,11 +294,12 @@ def _definition(given: Given, around: Surroundings) -> Given:
     )
 
 
-def _taken(written: Written, has_arguments: bool, around: Surroundings) -> str:
+def _taken(written: Written, arguments: Tokens | None, around: Surroundings) -> str:
     """Why the left side of := cannot become a name: it has a value already."""
-    if has_arguments and is_derivative(written, around.known):
+    has_arguments = arguments is not None
+    if arguments is not None and (function := derivative_of(written, around.known, arguments)):
         return (
-            f"{written.name} is the derivative of {written.base}: claim it with = in a formula, "
+            f"{written.name} is the derivative of {function}: claim it with = in a formula, "
             "and not as a given"
         )
     whole = around.known.get(written.base)

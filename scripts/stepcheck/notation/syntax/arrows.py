@@ -6,7 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from stepcheck.notation.syntax import spellings
-from stepcheck.notation.syntax.chains import Chain, as_chain, as_ranges, has_sign, separating_commas
+from stepcheck.notation.syntax.chains import (
+    Chain,
+    as_chain,
+    as_ranges,
+    has_sign,
+    is_comparison,
+    separating_commas,
+)
 from stepcheck.notation.syntax.links import Link, links
 from stepcheck.notation.syntax.names import as_name, is_plain
 from stepcheck.notation.syntax.tokens import (
@@ -65,10 +72,6 @@ def supposed(first: Link, chain: Chain) -> tuple[Link, ...]:
     parts = (part for side in start for part in _conjuncts(side))
     chains = (replace(as_chain(part), qualifiers=chain.qualifiers) for part in parts)
     return tuple(links(e)[0] for e in chains if not e.signs[1:] and is_comparison(e.signs))
-
-
-def is_comparison(signs: Tokens) -> bool:
-    return bool(signs) and set(texts(signs)) <= {"=", "<", ">", r"\le", r"\ge"}
 
 
 def is_solution(chain: Chain) -> bool:

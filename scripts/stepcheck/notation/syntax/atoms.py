@@ -16,6 +16,7 @@ from stepcheck.notation.syntax.names import (
     as_name,
     beside_family,
     is_label,
+    is_plain,
     split_arguments,
 )
 from stepcheck.notation.syntax.nodes import Node
@@ -75,6 +76,8 @@ def atom(parser: Parser) -> Node:
         return _bars(parser)
     if token.text in (*spellings.BRACKETS, r"\langle", r"\llbracket"):
         return _brackets(parser)
+    if token.text == r"\binom" and parser.tokens[1:] and _chooses_too_many(*token.arguments):
+        raise AmbiguousError("this may be 0 or a vector: write 0, or use pmatrix", token.offset)
     if token.text in (r"\frac", r"\binom"):
         top, bottom = map(parser.parse, parser.take().arguments)
         kind = nodes.Quotient if token.text == r"\frac" else nodes.Binomial
@@ -85,6 +88,11 @@ def atom(parser: Parser) -> Node:
     if token.text.startswith(r"\begin{"):
         return _environment(parser, token.text.removeprefix(r"\begin{").removesuffix("}"))
     raise parser.unexpected()
+
+
+def _chooses_too_many(top: Tokens, bottom: Tokens) -> bool:
+    n, k = spell(top), spell(bottom)
+    return bool(re.fullmatch(r"-?\d{1,9} -?\d{1,9}", f"{n} {k}")) and not 0 <= int(k) <= int(n)
 
 
 def _number(parser: Parser) -> Node:
@@ -129,6 +137,8 @@ def name(parser: Parser) -> Node:
             return nodes.Name(value, offset=offset)
     if not written.lower and (apart := beside_family(written.base)) in parser.vocabulary.names:
         written = written if is_enclosed(written.upper) else replace(written, base=apart)
+    if derivative := _derivative(parser, written, offset):
+        return derivative
     for whole, rest in written.readings():
         if applied := _application(parser, whole.name, rest, offset):
             return applied
@@ -184,6 +194,19 @@ def _refuse_call(parser: Parser, symbol: str, rest: Written, offset: int) -> Non
         raise AmbiguousError(message, offset)
     if is_listed or is_single:
         raise UndeclaredError(f"{call} is not defined: define it with {call} := ...", offset)
+
+
+def _derivative(parser: Parser, written: Written, offset: int) -> Node | None:
+    """f_{xy}(a, b), f^{(3)}(a) or \\dot f(a), unless that is a name of its own."""
+    if parser.next.text != "(" or written.primes or parser.vocabulary.knows(written.name):
+        return None
+    inside = parser.tokens[parser.position + 1 : closing(parser.tokens, parser.position)]
+    for signature in (each for own in parser.vocabulary.functions.values() for each in own):
+        if (places := signature.differentiated(written)) and (found := signature.match(inside)):
+            parser.bracketed()
+            value = nodes.Apply(signature.key, tuple(map(parser.parse, found)), offset=offset)
+            return nodes.Primed(value, len(places), places if found[1:] else (), offset=offset)
+    return None
 
 
 def _application(parser: Parser, function: str, rest: Written, offset: int) -> Node | None:
@@ -248,6 +271,10 @@ def _brackets(parser: Parser) -> Node:
             raise UnreadableError("an inner product has two arguments", opener.offset)
         return nodes.Inner(*items, offset=opener.offset)
     if len(items) == 1:
+        is_idle = isinstance(items[0], nodes.Name) or is_plain(inside) and "." in spell(inside)
+        if is_idle and opener.text != "(" and not parser.next.is_script:
+            message = "these brackets group nothing, so they may be a floor or a set: drop them"
+            raise AmbiguousError(message, opener.offset)
         return nodes.Group(items[0], offset=opener.offset)
     if opener.text == r"\{":
         raise UnreadableError(r"a set can stand only after \in", opener.offset)

@@ -71,6 +71,10 @@ def has_sign(tokens: Tokens) -> bool:
     return bool(find(tokens, lambda token: token.is_sign))
 
 
+def is_comparison(signs: Tokens) -> bool:
+    return bool(signs) and set(texts(signs)) <= {"=", "<", ">", r"\le", r"\ge"}
+
+
 def dotted_bounds(tokens: Tokens) -> tuple[Tokens, Tokens] | None:
     """The ends of `1, \\dots, N` or `1, 2, \\dots, N`."""
     items = split(tokens, ",")

@@ -8,15 +8,18 @@ from itertools import accumulate, takewhile
 from stepcheck.frozen import Frozen
 from stepcheck.notation.errors import AmbiguousError, NotationError, UnreadableError
 from stepcheck.notation.syntax import spellings, systems, words
+from stepcheck.notation.syntax.arrows import states_result
 from stepcheck.notation.syntax.chains import (
     Chain,
     as_chain,
     as_ranges,
     doubt_about_commas,
     has_sign,
+    is_comparison,
     joined,
     separating_commas,
 )
+from stepcheck.notation.syntax.names import is_plain
 from stepcheck.notation.syntax.scanner import COMPUTED, scan
 from stepcheck.notation.syntax.spellings import GAPS, PUNCTUATION
 from stepcheck.notation.syntax.strays import stated_signs
@@ -51,6 +54,10 @@ class Layout(Frozen):
 class _Piece:
     tokens: Tokens
     gap: tuple[str, ...]  # the layout tokens before it
+
+    @property
+    def width(self) -> int:
+        return self.gap.count(r"\quad")
 
 
 def lay_out(latex: str) -> Layout:
@@ -156,6 +163,7 @@ def _join(pieces: list[_Piece]) -> list[_Piece]:
     found: list[_Piece] = pieces[:1]
     current = main = pieces[0] if pieces else _Piece((), ())
     rows = list(accumulate(r"\\" in piece.gap for piece in pieces))
+    at_arrow = {r: p.width for r, p in zip(rows, pieces, strict=True) if _connectives(p.tokens[:1])}
     implied = {
         row: n
         for n, (row, p) in enumerate(zip(rows, pieces, strict=True))
@@ -165,7 +173,9 @@ def _join(pieces: list[_Piece]) -> list[_Piece]:
     for number, piece in enumerate(pieces[1:], start=1):
         if beside and beside is not current and "&&" in piece.gap and piece.tokens[0].is_relation:
             current = beside
-        elif not _continues(current, piece, implied.get(rows[number], -1) >= number):
+        elif not _continues(
+            current, piece, implied.get(rows[number], -1) >= number, at_arrow.get(rows[number], 0)
+        ):
             is_resumed = current is not main and r"\\" in piece.gap and _carries_on(main, piece)
             if not is_resumed:
                 found.append(current := piece)
@@ -199,7 +209,7 @@ def _carries_on(previous: _Piece, piece: _Piece) -> bool:
     return _joins(first) or first.text == r"\land" and bool(_connectives(previous.tokens))
 
 
-def _continues(previous: _Piece, piece: _Piece, precedes_arrow: bool) -> bool:
+def _continues(previous: _Piece, piece: _Piece, precedes_arrow: bool, gap_at_arrow: int) -> bool:
     last = previous.tokens[-1]
     is_quantified = last.text == ":" and previous.tokens[0].text in _QUALIFYING
     if last.text in _LEADING_WORDS or last.text == r"\land" or _joins(last) or is_quantified:
@@ -214,9 +224,23 @@ def _continues(previous: _Piece, piece: _Piece, precedes_arrow: bool) -> bool:
     if _carries_on(previous, piece) or (is_unfinished and last.text != ":"):
         return True
     # In "a > 0, \quad b > 0 \Rightarrow ..." the gap stands inside the premise.
-    is_listed = last.text == "," or piece.tokens[0].text == r"\land"
+    outer = _trimmed((previous if precedes_arrow else piece).tokens)
+    is_apart = piece.width > gap_at_arrow and _stands_alone(outer, piece.width)
+    is_listed = last.text == "," and not is_apart or piece.tokens[0].text == r"\land"
     is_in_implication = bool(_connectives(previous.tokens)) != precedes_arrow
     return is_listed and is_in_implication and not as_ranges(_trimmed(piece.tokens))
+
+
+def _stands_alone(relation: Tokens, gap: int) -> bool:
+    """Whether it reads as a law of its own beside an implication. One on a name does not, nor
+    one with a number, unless the gap is wide."""
+    chain = as_chain(cut(relation, separating_commas(relation))[-1])
+    if not is_comparison(chain.signs) or relation[0].text in _LEADING_WORDS:
+        return False
+    if states_result(relation, is_defined=lambda _: False):  # it is claimed there anyway
+        return False
+    plain = [side for side in chain.sides if is_plain(side)]
+    return not plain or gap > 1 and not any(token.is_name for side in plain for token in side)
 
 
 def _connectives(tokens: Tokens) -> list[int]:

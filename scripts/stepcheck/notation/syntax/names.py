@@ -172,6 +172,20 @@ class Signature(Frozen):
         subscript = f"_{{{','.join(indices)}}}" if indices else ""
         return f"{self.name}{subscript}({inside})"
 
+    def differentiated(self, written: Written) -> tuple[int, ...]:
+        """By which of its arguments, if this is f'', f^{(3)}, f_{xy} or \\dot f."""
+        names = [each[0] if len(each) == 2 else each for each in self.parameters]  # x! is x
+        dots = {rf"\dot{{{self.name}}}": 1, rf"\ddot{{{self.name}}}": 2}.get(written.name, 0)
+        if self.indices or "|" in self.separators:
+            return ()
+        if names[1:]:
+            is_partial = replace(written, lower=()).name == self.name
+            letters = texts(written.lower)
+            return tuple(map(names.index, letters)) if is_partial and {*letters} <= {*names} else ()
+        if spell(written.upper) in ("(3)", "(4)") and replace(written, upper=()).name == self.name:
+            return (0,) * int(written.upper[1].text)
+        return (0,) * (written.primes if replace(written, primes=0).name == self.name else dots)
+
     def match(self, tokens: Tokens) -> list[Tokens] | None:
         """The argument for each parameter, if the tokens have this form."""
         arguments, separators = split_arguments(tokens)

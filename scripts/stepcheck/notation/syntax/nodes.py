@@ -251,6 +251,7 @@ class Apply(Node):
 class Primed(Node):
     function: Name | Apply
     order: int
+    places: tuple[int, ...] = ()  # of f_{xy}: the argument by which each derivative is taken
 
 
 class Density(Node):

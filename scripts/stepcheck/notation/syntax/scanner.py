@@ -208,6 +208,8 @@ class _Scanner:
             return self.command(symbol)
         if symbol in spellings.SUPERSCRIPTS or symbol in spellings.SUBSCRIPTS:
             return self.unicode_script(symbol)
+        if self.latex.startswith(r"\qquad", self.start):
+            return (Token(symbol, offset=self.start, span=(self.start, self.position)),) * 2
         if not symbol.startswith("\\"):
             return Token(symbol)
         if symbol in spellings.WITH_OPTION:
@@ -319,6 +321,10 @@ class _Scanner:
             return self.environment()
         if symbol == COMPUTED:
             return rewritten(self.argument(), lambda token: replace(token, is_computed=True))
+        if symbol in spellings.LABELLED_ARROWS and self.peek() == "{":
+            tokens, claim = notes.noted(r"\overset", (self.arrow(symbol),), self.argument())
+            self.notes += [claim] if claim else []
+            return tokens
         if symbol == r"\not":
             negated = self.take()
             return Token({"=": r"\ne", r"\in": r"\notin"}.get(negated, rf"\not {negated}"))
@@ -329,6 +335,10 @@ class _Scanner:
                 return Token(r"\root", (groups.settled(degree), radicand))
             return Token(symbol, (radicand,))
         return Token(symbol, is_computed=symbol == r"\val")
+
+    def arrow(self, symbol: str) -> Token:
+        span = (self.start, self.position)
+        return Token(spellings.LABELLED_ARROWS[symbol], offset=self.start, span=span)
 
     def environment(self) -> Token | Tokens:
         name = self.raw_argument()

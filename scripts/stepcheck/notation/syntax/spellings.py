@@ -170,6 +170,11 @@ CONDITION = r"\overset{!}{=}"
 INEQUALITIES = _set(r"< > \le \ge \ne")
 DEFINITENESS = _set(r"\succ \succeq \prec \preceq")
 CONNECTIVES = _set(r"\Rightarrow \Leftarrow \iff")
+LABELLED_ARROWS = {
+    r"\xRightarrow": r"\Rightarrow",
+    r"\xLeftarrow": r"\Leftarrow",
+    r"\xLeftrightarrow": r"\iff",
+}
 RELATIONS = (
     INEQUALITIES
     | DEFINITENESS

@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
 from stepcheck.notation.errors import UnreadableError
 from stepcheck.notation.syntax import spellings
 from stepcheck.notation.syntax.names import is_plain
 from stepcheck.notation.syntax.systems import is_piecewise
-from stepcheck.notation.syntax.tokens import Token, Tokens, closing, find, relation_signs, split
+from stepcheck.notation.syntax.tokens import (
+    Token,
+    Tokens,
+    closing,
+    find,
+    relation_signs,
+    spell,
+    split,
+)
 
 _BETWEEN_EVENTS = (",", ";", ":", "|", r"\mid", r"\land", r"\lor", r"\cap", r"\cup")
 
@@ -21,6 +30,7 @@ def stated_signs(tokens: Tokens, is_term: bool) -> Iterator[Token]:
     term, so are [y \\ne z] and \\{x : x > 0\\}."""
     quiet: list[bool] = []  # for each open bracket
     yield from _misplaced(tokens)
+    yield from _divides(tokens) if is_term else ()
     for before, token in zip((Token(""), *tokens), tokens, strict=False):
         if token.text in spellings.OPENERS:
             is_function = before.is_name and before.word in ("", "Prob", *spellings.OPERATORS)
@@ -35,6 +45,14 @@ def stated_signs(tokens: Tokens, is_term: bool) -> Iterator[Token]:
             yield token
         for argument in _stating_arguments(token):
             yield from stated_signs(argument, is_term)
+
+
+def _divides(tokens: Tokens) -> Iterator[Token]:
+    """The bar of 3 | n states something, and that of Y | X does not."""
+    match split(tokens, r"\mid"):
+        case [(first, *_) as left, (_, *_) as right] if first.is_digit or spell(right).isdigit():
+            doubt = "divisibility cannot be checked: write an equation, or mark it {stated}"
+            yield replace(tokens[len(left)], doubt=doubt)
 
 
 def _misplaced(tokens: Tokens) -> Iterator[Token]:

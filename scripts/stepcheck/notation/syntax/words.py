@@ -31,6 +31,7 @@ _LEADING = re.compile(
     r"|also|daher|somit|folglich|dann|damit|gilt|folgt|denn|weil|wegen|nach|aus|sei|dass|aber))$",
     re.IGNORECASE,
 )
+_OPENING = (r"\if", r"\forall")  # these may start a sentence
 _LABEL = re.compile(r"[0-9.*]+[a-z']?|[a-zA-Z]|[ivx]+|[IVX]+|\\dagger")
 
 
@@ -43,6 +44,8 @@ def text(content: str) -> Token:
     words = " ".join(re.sub(r"\\[ ,;]|~", " ", content).split())
     plain = words.strip(" ,:").replace(", wenn", " wenn")
     plain = plain if plain in spellings.KEYWORDS else plain.rstrip(".")
+    if spellings.KEYWORDS.get(uncapitalised := plain[:1].lower() + plain[1:]) in _OPENING:
+        plain = uncapitalised
     if holds_sign(words):
         return hidden(words)
     if plain in spellings.KEYWORDS:
