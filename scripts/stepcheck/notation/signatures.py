@@ -32,9 +32,6 @@ def before(definition: Link, declarations: Block, table: Table) -> Iterator[Step
         if is_own and domains and old.sign.text == r"\to":
             link = _values(replace(old, sign=definition.sign), table)
             yield Step(link, ALONE, spell(old.tokens), "")
-            if spell(old.right) == r"\mathbb{R}":  # which says only that there is a value
-                exists = replace(link, sign=replace(link.sign, text="="), right=link.left)
-                yield Step(exists, ALONE, spell(old.tokens), "")
 
 
 def _values(signature: Link, table: Table) -> Link:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -25,6 +26,7 @@ from stepcheck.notation.syntax.notes import WORDED
 from stepcheck.notation.syntax.tokens import Token, Tokens, relation_signs, spell, texts
 
 INTRODUCING = (":=", "=:")
+_DECIMAL = re.compile(r"-?\d+(?:\.|\{,\})\d+(?:\\%)?")
 ALONE = -1  # in place of the number of a chain
 _CONDITIONS = Doubt(
     "this counts as a claim, and does not hold by itself: write two conditions apart, as in "
@@ -174,7 +176,12 @@ def ends(chain: list[Link]) -> Link | None:
         chain = chain[1:]
     while chain and is_pending(chain[-1].right):
         chain = chain[:-1]
-    if not chain or not (sign := _combined([link.sign.text for link in chain])):
+    if not chain:
+        return None
+    signs = [link.sign.text for link in chain]
+    if r"\approx" in signs and signs[-1] == "=" and _DECIMAL.fullmatch(spell(chain[-1].right)):
+        signs[-1] = r"\approx"  # in 2/3 ≈ 0.7 = 70.0%, the last digits are said of the 2/3
+    if not (sign := _combined(signs)):
         return None
     return replace(chain[-1], left=chain[0].left, sign=replace(chain[-1].sign, text=sign))
 
@@ -188,6 +195,6 @@ def _combined(signs: list[str]) -> str | None:
     if set(signs[:-1]) <= {"=", signs[-1]} - {r"\in"} and signs[-1] in (r"\approx", r"\in"):
         return signs[-1]
     for strict, weak in _DIRECTIONS:
-        if others <= {strict, weak}:
+        if others - {r"\approx"} and others <= {strict, weak, r"\approx"}:
             return strict if strict in others else weak
     return None

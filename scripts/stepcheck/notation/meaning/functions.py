@@ -66,10 +66,17 @@ def _built_in(node: nodes.Call, env: Env) -> tree.Expr:
         total = matrices.over_entries("sum", value, env, "exp")
         result = build.entrywise(env, lambda entry: tree.Divide(_exp(entry), total), value)
     else:
+        _refuse_interval(node.arguments)
         result = build.entrywise(env, elementary.MEANINGS[name], value)
         if name in elementary.NODES:
             return result
     return tree.Named(rf"\operatorname{{{name}}}({to_latex(value)})", result)
+
+
+def _refuse_interval(arguments: Sequence[Node]) -> None:
+    """For a function of one number, which would otherwise be taken at the two ends."""
+    if len(arguments) == 1 and matrices.pair_brackets(arguments[0]):
+        raise AmbiguousError(r"the image of an interval is not read; write a vector as (a, b)^T")
 
 
 def _is_entry(argument: Node) -> bool:
@@ -138,6 +145,8 @@ def definition_of(node: nodes.Apply, env: Env) -> Given:
 
 def _apply(node: nodes.Apply, env: Env) -> tree.Expr:
     _require_values(node, env)
+    if not is_of_arrays(definition_of(node, env), env):
+        _refuse_interval(node.arguments)
     pairs = zip(definition_of(node, env).parameters, node.arguments, strict=True)
     return applied(node, [_argument(*pair, env) for pair in pairs], env)
 

@@ -26,6 +26,13 @@ def _tuple(node: nodes.Tuple, env: Env) -> tree.Expr:
     return _blocks([cells], node, env)
 
 
+def pair_brackets(node: Node) -> str:
+    """Of a vector that is written as an interval would be."""
+    if not isinstance(node, nodes.Tuple) or len(node.items) != 2:
+        return ""
+    return "()" if node.is_round else "[]"
+
+
 def as_row(node: Node, value: tree.Expr, other: tree.Expr) -> tree.Expr:
     """Beside a row, (a, b) is a row too."""
     is_row = other.shape.rows == ONE and other.shape.columns != ONE

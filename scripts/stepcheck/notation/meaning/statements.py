@@ -121,6 +121,8 @@ def _compare(node: nodes.Compare, env: Env, lefts: Lefts) -> tree.Statement:
             solved = _solves(ungrouped(point), solutions, env, is_unique=True)
             lefts += _sides(solved)[place]
             return solved
+    if {matrices.pair_brackets(node.left), matrices.pair_brackets(node.right)} == {"()", "[]"}:
+        raise AmbiguousError("these may be intervals or vectors: use one kind of bracket")
     left, right = integrals.slopes(node, env) or (env.value(node.left), env.value(node.right))
     lefts.append(left)
     if sign == r"\ne" and any(subsets.is_set(e, env) and free_randoms(e) for e in (left, right)):
@@ -174,7 +176,27 @@ def _member(node: nodes.Member, env: Env, lefts: Lefts) -> tree.Statement:
         return solved
     holds = sets.exclusion if node.is_denied else sets.membership
     lefts += (values := [env.value(item) for item in items])
-    return build.all_of([holds(value, domain, env) for value in values])
+    said = build.all_of([holds(value, domain, env) for value in values])
+    if build.conjuncts(said) or env.context.open_givens:
+        return said
+    # To lie in ℝ is to have a value.
+    return build.all_of([tree.Compare(e, "=", e) for e in values if _may_be_undefined(e)])
+
+
+def _may_be_undefined(value: tree.Expr) -> bool:
+    def is_partial(node: object) -> bool:
+        match node:
+            case tree.Divide(_, tree.Number(divisor)):
+                return divisor == 0
+            case tree.Power(_, tree.Number(exponent)):
+                return exponent < 0 or exponent.denominator != 1
+            case tree.Call(name) | tree.MatrixCall(name):
+                return name in ("log", "factorial", "gamma", "asin", "inverse")
+        return isinstance(
+            node, tree.Divide | tree.Power | tree.Integral | tree.Limit | tree.Optimum
+        )
+
+    return any(map(is_partial, descendants(value)))
 
 
 def _sides(solved: tree.Solves | tree.SameSolutions) -> tuple[Lefts, Lefts]:

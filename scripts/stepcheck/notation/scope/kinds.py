@@ -97,7 +97,7 @@ def classify(latex: str, link: Link, around: Surroundings) -> list[Given]:
         return [replace(given, kind=kind, name=spell(link.left), base=base)]  # type: ignore[arg-type]
     written = subject(link)
     if written and _is_name(written, link) and not _is_product(link.left, around):
-        if sign == r"\sim" and (doubt := _taken(written, None, around)):
+        if sign == r"\sim" and (doubt := _taken(written, None, link.right, around)):
             return [_broken(given, doubt)]
         return [
             given if derivative_of(written, around.known) else _declaration(given, written, around)
@@ -257,7 +257,7 @@ def _definition(given: Given, around: Surroundings) -> Given:
     if not written or (rest and not entries):
         message = "the left side of := must be a name, such as p, z_i or f(x)"
         return _broken(replace(given, kind="hypothesis"), message)
-    if doubt := _taken(written, inside, around):
+    if doubt := _taken(written, inside, given.link.right, around):
         return _broken(replace(given, kind="hypothesis"), doubt)
     letters = index_letters(written)
     twice = texts(written.lower)
@@ -294,7 +294,13 @@ def _definition(given: Given, around: Surroundings) -> Given:
     )
 
 
-def _taken(written: Written, arguments: Tokens | None, around: Surroundings) -> str:
+def _is_list(side: Tokens) -> bool:
+    """Whether it is a vector or a matrix that is written out."""
+    is_tuple = texts(side[:1]) in (("(",), ("[",)) and "," in texts(side)
+    return is_tuple or any("matrix" in token.text for token in side[:1])
+
+
+def _taken(written: Written, arguments: Tokens | None, value: Tokens, around: Surroundings) -> str:
     """Why the left side of := cannot become a name: it has a value already."""
     has_arguments = arguments is not None
     if arguments is not None and (function := derivative_of(written, around.known, arguments)):
@@ -304,10 +310,11 @@ def _taken(written: Written, arguments: Tokens | None, around: Surroundings) -> 
         )
     whole = around.known.get(written.base)
     is_member = spell(written.lower).isdigit() and spell(written.lower) != "0" and not written.upper
+    is_written_out = whole and whole.kind == "definition" and _is_list(whole.link.right)
     if (
         is_member
         and whole
-        and whole.indices
+        and (whole.indices or is_written_out and spell(value).lstrip("-").isdigit())
         and not has_arguments
         and not _recursion(whole, around)
     ):

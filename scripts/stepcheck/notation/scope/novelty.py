@@ -21,7 +21,7 @@ from stepcheck.notation.scope.givens import (
 )
 from stepcheck.notation.scope.table import Table, extend
 from stepcheck.notation.syntax.links import Link
-from stepcheck.notation.syntax.names import as_name
+from stepcheck.notation.syntax.names import Written, as_name
 from stepcheck.notation.syntax.tokens import is_enclosed, spell, texts
 
 
@@ -124,6 +124,27 @@ def _counts(definition: Given) -> bool:
     return bool(written and spell(written.lower) in tuple("ijklmntNT"))
 
 
+def _alike(written: Written, link: Link, table: Table) -> Given | None:
+    r"""A definition of \varepsilon for \epsilon, of \hat w_\lambda for \hat w, or of a function σ
+    for a σ with a range that no standard deviation has."""
+
+    def without_variant(name: str) -> str:
+        return name.replace(r"\var", "\\")
+
+    values = spell(link.right)
+    is_bounded = link.sign.text == r"\in" and values[0] in "([" and values[1:-1] != r"0,\infty"
+    for each in (given for given in table.givens if given.kind == "definition"):
+        if each.signature:
+            is_alike = is_bounded and each.signature.name == written.name
+        else:
+            is_unlabelled = written.name == each.base and each.base.startswith(r"\hat")
+            is_unlabelled &= not values.startswith(r"\mathbb{R}")
+            is_alike = is_unlabelled or without_variant(each.name) == without_variant(written.name)
+        if is_alike:
+            return each
+    return None
+
+
 def seems_known(link: Link, table: Table, ended: Block) -> AmbiguousError | None:
     """Why a reader may take the declaration of a new name for a claim about an old one."""
     written = subject(link)
@@ -140,6 +161,9 @@ def seems_known(link: Link, table: Table, ended: Block) -> AmbiguousError | None
         )
         return AmbiguousError(message, link.sign.offset)
     says_only_shape = texts(link.right) in ((r"\mathbb{R}",), (r"\mathbb{R}", "^"))
+    if alike := _alike(written, link, table):
+        message = f"this may be the name from {alike.latex} or a new one: if new, mark it {{given}}"
+        return AmbiguousError(message, link.sign.offset)
     for each in () if says_only_shape or not written.lower else table.givens:
         is_relabelled = each.name == written.base and any(token.word for token in written.lower)
         is_case = _counts(each) or is_relabelled and written.base.startswith(r"\hat")
