@@ -16,6 +16,7 @@ from stepcheck.check.scope import InForce
 from stepcheck.pages.model import Fault, Formula, Givens, Page, Place
 
 _DESCRIPTION = re.compile(r"([^=,:]+?) *(?:\\in\b|\\sim\b|[∈∼]|(?::|\\colon).*(?:\\to|arrow))")
+_WHERE = r"\bwhere\b|\bwobei\b|其中"
 # With a letter on its right, for numbers alone only make an example.
 _DEFINITION = re.compile(
     r"([^=(]+?) *(?:\(.*?\) *)?(?::?=|\\coloneqq?)(?=.*(?<![\\a-z{])[A-Za-z](?![a-z]{2}))"
@@ -89,17 +90,35 @@ def _of_names(
                 definitions.setdefault(_name(found), []).append((number, latex))
     for number, step in steps:
         formula, latex = page.parts[number], step["latex"]
-        is_idle = step["verdict"] == "given" and not step["mark"] and latex not in used
-        if not (is_idle and isinstance(formula, Formula) and (found := _DESCRIPTION.match(latex))):
+        is_unmarked = step["verdict"] == "given" and not step["mark"]
+        found = _DESCRIPTION.match(latex) if is_unmarked else None
+        if not (found and isinstance(formula, Formula)):
             continue
         own = definitions.get(_name(found), [])
         before, after = [e for e in own if e[0] < number], [e for e in own if e[0] > number]
-        for place, definition in (*before[-1:], *after[:1]):
+        explaining = [e for e in own if _explains(page, number, e[0])]
+        for place, definition in explaining or (*before[-1:], *after[:1]) * (latex not in used):
             entry, scope = entered[place]
             said = replace(formula, source=replace(formula.source, text=latex), marks=())
-            defined = InForce(scope.blocks, scope.key).plus(tuple(entry.record["adds"]))
+            adds = [each for each in entry.record["adds"] if each != latex]
+            if explaining:
+                adds[adds.index(definition)] = re.sub(":?=", ":=", definition, count=1)
+            defined = InForce(scope.blocks, scope.key).plus(tuple(adds))
             as_claim = batch.enter_formula(said, defined)
             yield Description(formula.source.places[0], latex, definition, as_claim)
+
+
+def _explains(page: Page, description: int, definition: int) -> bool:
+    """Whether the definition follows a "where" in the same paragraph."""
+    part = page.parts[definition]
+    if definition < description or not isinstance(part, Formula):
+        return False
+    if definition == description:
+        return bool(re.search(_WHERE, part.source.text))
+    between = page.markdown[page.spans[description][1] : page.spans[definition][0]]
+    return bool(re.search(rf"(?:{_WHERE})\s*$", between)) and not re.search(
+        r"[.。]\s*\n\n", between
+    )
 
 
 def _name(found: re.Match[str]) -> str:

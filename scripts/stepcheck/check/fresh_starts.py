@@ -30,6 +30,14 @@ _NEAR = re.compile(rf"{PLACEHOLDER.pattern}[ ,，(]*(?:\w+ *){{,2}}$")
 _END = re.compile(r"\)?(?:[.。]|\s*\Z|\n\n)")
 _AFTER_ANY = re.compile(r"\s*(?:be\s+(?:an?\s+)?(?:arbitrary|general|any)|beliebig|[為是]任意)")
 _BEFORE_SOME = re.compile(rf"(?:{_SOME}) *$", re.IGNORECASE)
+# Words that tie a condition to the formula before them
+_TRAILING = re.compile(
+    rf"{PLACEHOLDER.pattern}[ ,，(]*(?:\w+ ){{,2}}(?-i:{_ANY}|for|if|when|whenever|für|falls|wenn)"
+    rf"(?: *(?:{_KIND}))* *$",
+    re.IGNORECASE,
+)
+_SUBJECT = re.compile(r"(.+?)\s*(?:\\(?:in|sim|[lg]eq?|neq?|succ(?:eq)?)(?![a-z])|[<>=]|:=)(.*)")
+_WHOLE_SPACE = re.compile(r"\s*\\mathbb\s*\{?[RNZ]\}?\s*(?:\^.*)?")
 _REST = re.compile(rf"(?:.+\n?)*(?:(?<![.。]\n)\s*{PLACEHOLDER.pattern})?")
 _JOINED = re.compile(rf"(?:\s*(?:,|，|、|and|und|且|和|與)\s*{PLACEHOLDER.pattern})*")
 
@@ -40,8 +48,11 @@ def fresh_start_faults(page: Page, steps: Mapping[int, tuple[Step, ...]]) -> Ite
         if not isinstance(formula, Formula) or not steps.get(number):
             continue
         before = re.sub(r"\s", " ", page.markdown[max(start - 50, 0) : start])
+        earlier = [number - 1] if _TRAILING.search(before) else []
         for case in (each for each in steps[number] if each.cause == Cause(Kind.RULED_OUT)):
-            yield from _under_other_givens(case, _rest_of_paragraph(page, end), steps)
+            yield from _under_other_givens(case, [*earlier, *_rest_of_paragraph(page, end)], steps)
+        if earlier:
+            yield from _given_too_late(steps[number], steps.get(number - 1, ()))
         if _WHERE.search(before) or _NEAR.search(before) and _END.match(page.markdown, end):
             yield from _defined_too_late(steps[number], steps.get(number - 1, ()))
         is_any = bool(_BEFORE_ANY.search(before) or _AFTER_ANY.match(page.markdown, end))
@@ -80,6 +91,17 @@ def _defined_too_late(own: tuple[Step, ...], previous: tuple[Step, ...]) -> Iter
             tight = "".join(old.split())
             if sign and tight.startswith(name + sign) and tight != name + sign + new:
                 yield Fault(step.place, f"the formula before this uses {old}: define it first")
+
+
+def _given_too_late(own: tuple[Step, ...], previous: tuple[Step, ...]) -> Iterator[Fault]:
+    """In "A for all x ∈ S {given}", A is checked under what was given of x before."""
+    olds = dict.fromkeys(old for e in previous if e.verdict == "proved" for old in e.givens)
+    for step in (each for each in own if each.mark and each.mark.kind == "given"):
+        new = _SUBJECT.match(step.latex)
+        for old in filter(None, map(_SUBJECT.match, olds)) if new else ():
+            is_same = new and new[1] in map(str.strip, old[1].split(",")) and new[0] != old[0]
+            if is_same and not _WHOLE_SPACE.fullmatch(old[2]):
+                yield Fault(step.place, f"the formula before this uses {old[0]}: give this first")
 
 
 def _stands_beside(step: Step, formula: Formula) -> bool:

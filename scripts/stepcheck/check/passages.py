@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stepcheck.pages import myst
+from stepcheck.pages.model import PLACEHOLDER
 
 _CASE = r"case\b|(?<!zu)fall\b|情況|情形"
 _IS_ASIDE = re.compile(
@@ -40,20 +41,22 @@ _IS_CASE = re.compile(rf"[\d. ]*(?:{_CASE})", re.IGNORECASE)
 
 # Its `title` is the line that opens it, with a first bold word or a summary.
 _BOX = re.compile(
-    r"^(?=(?P<indent> *)(?P<title>(?:===|!!!|\?\?\?|/// |:{3,} *\{|<details).*"
-    r"(?:\n\s+\*\*\w+|\n *<summary.*)?))",
+    r"^(?=(?P<indent> *)(?P<title>(?:===|!!!|\?\?\?|/// |:{3,} *\{|<details|<div|> *\[!).*"
+    r"(?:\n\s+\*\*\w+|\n *<summary.*|\n *<p class.*)?))",
     re.MULTILINE,
 )
 _INDENTED = r".*(?:\n{0} +\S.*|\n *$)*"
 _BODIES = {
     "/": r".*(?:\n(?!{0}///).*)*\n?.*",
     ":": r".*(?:\n(?!{0}:::+ *$).*)*\n?.*",
-    "<": r".*(?:\n(?!.*</?details).*)*\n?.*",
+    "<": r".*(?:\n(?!.*</?(?:details|div)).*)*\n?.*",
+    ">": r".*(?:\n{0}>.*)*",
 }
 # A line or an item that starts with its title, as in "**Theorem 2.** Let ..."
 _RUN_IN = re.compile(
-    r"^(?P<quote>>?) ?(?P<item>(?:[-+*]|\d+\.) +)?(?:[*_]{1,3}|<(?:b|strong|em|i)>)"
-    r"(?P<title>[^\s*_][^\n*_]{0,99}?)(?:[*_]|</)",
+    r"^(?P<quote>>?) ?(?P<item>(?:[-+*]|\d+\.) +)?"
+    r"(?:[\u2190-\u2bff\U0001f300-\U0001faff]\ufe0f? *|:\w+(?:-\w+)*: *)?"  # an emoji
+    r"(?:[*_]{1,3}|<(?:b|strong|em|i|u)>|[【〔])(?P<title>[^\s*_][^\n*_]{0,99}?)(?:[*_】〕]|</)",
     re.MULTILINE,
 )
 _QUOTE = re.compile(r".*(?:\n>.*)*")
@@ -97,8 +100,11 @@ def _titled(markdown: str) -> Iterator[_Titled]:
 
 def _is_title(run_in: re.Match[str]) -> bool:
     """A stressed word is not, nor what goes on with an open passage."""
-    words, before = run_in["title"], run_in.string[max(run_in.start() - 20, 0) : run_in.start()]
-    starts_paragraph = not before.strip() or before.replace(" ", "").endswith("\n\n")
+    words, text, start = run_in["title"], run_in.string, run_in.start()
+    above = text[text.rfind("\n", 0, max(start - 1, 0)) + 1 : start].strip()
+    starts_paragraph = (
+        not above or above.startswith(("#", "---", "===")) or PLACEHOLDER.fullmatch(above)
+    )
     if not (
         starts_paragraph or run_in["item"] or run_in["quote"] or words[-1] in ".:。：123456789"
     ):

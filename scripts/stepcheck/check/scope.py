@@ -118,7 +118,13 @@ class Scopes:
         laws = tuple(filter(_LAW.search, self.current.unused))
         self.current, self._has_claim = replace(self.current, unused=laws), False
 
+    def _is_in_example(self) -> bool:
+        return any(each.passage and not each.passage.keeps_names for each in self._sections)
+
     def follow(self, directive: Directive) -> None:
+        # A result is shown on the formula sheet, far from the example above it.
+        while directive.name == "result" and self._is_in_example():
+            self._leave_passage()
         if directive.name in ("exercise", "result", "reasons"):
             self._directives.append(directive.name)
         if directive.name == "result" and _SPECIAL_CASE.search(directive.options.get("title", "")):

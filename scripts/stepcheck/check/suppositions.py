@@ -16,6 +16,7 @@ from stepcheck.notation.model import ReadStep, Scope
 from stepcheck.notation.printer import to_latex
 from stepcheck.notation.walk import free_randoms, has_outer_variable
 
+_STILL_CLAIMED = (None, "follows", "tested", "assuming")  # the marks
 Asking = Generator[list[Question], list[Finding], Step]
 
 
@@ -25,7 +26,7 @@ def after_suppositions(step: Step, read: ReadStep, scope: Scope) -> Asking:
         bounds = [each for each in conjuncts(read.claim.goal) if _bounds_name(each)]
         if (yield from _ruled_out(read.claim, bounds)):
             return replace(step, cause=Cause(Kind.RULED_OUT))
-    if step.verdict not in ("proved", "tested", "given") or kind not in (None, "follows", "tested"):
+    if step.verdict not in ("proved", "tested", "given") or kind not in _STILL_CLAIMED:
         return step
     if read.claim and (instead := (yield from _ruled_out(read.claim, list(read.cases)))):
         return unchecked(step, Cause(Kind.IDLE_CASE, (to_latex(instead),)))

@@ -17,6 +17,7 @@ from stepcheck.notation.scope.givens import (
     index_letters,
     links_of,
     normalised,
+    sequence_key,
     without_indices,
 )
 from stepcheck.notation.scope.table import Table, extend
@@ -76,9 +77,26 @@ def _unless_built_in(step: Step, table: Table) -> Step:
     link = step.link
     if link.sign.text not in INTRODUCING or link.error:
         return step
+    equation = replace(link, sign=replace(link.sign, text="="))
     if implicit.redefines_built_in(next(normalised(link)), table.known, is_in_formula=True):
-        return replace(step, link=replace(link, sign=replace(link.sign, text="=")))
+        return replace(step, link=equation)
+    if link.sign.text == ":=" and _is_entry(equation, table):
+        advice = f"{spell(link.left)} has a value: correct this, or mark it {{given}} if it is new"
+        return replace(step, link=equation, doubt=Doubt(advice))
     return step
+
+
+def _is_entry(equation: Link, table: Table) -> bool:
+    """Whether it sets one entry or term of something that is defined, as z_2 = 5 after z := 2x."""
+    written = as_name(equation.left)
+    if not written or not re.fullmatch(r"[1-9][\d,]*|([a-z]),?\1", spell(written.lower)):
+        return False
+    wholes = (table.find(key, "definition") for key in (written.base, sequence_key(written.base)))
+    if written.name in table.entries or not any(e and not e.is_diagonal for e in wholes):
+        return False
+    with suppress(NotationError):
+        return bool(reader_for(table).claim(equation))
+    return False
 
 
 def descriptions(added: list[Step], unused: Block, table: Table) -> Iterator[Step]:

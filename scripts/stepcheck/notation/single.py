@@ -21,7 +21,7 @@ from stepcheck.notation.model import (
     ReadStep,
 )
 from stepcheck.notation.scope import fonts, implicit, novelty
-from stepcheck.notation.scope.givens import TIE, family_key, solves
+from stepcheck.notation.scope.givens import TIE, Given, family_key, solves
 from stepcheck.notation.scope.table import Table, extend
 from stepcheck.notation.steps import (
     BELOW,
@@ -38,6 +38,7 @@ from stepcheck.notation.syntax.notes import UNWRITTEN_SIGN
 from stepcheck.notation.syntax.relations import UNPAIRED, has_both_signs
 from stepcheck.notation.syntax.tokens import Token, Tokens, everywhere, find, spell, split, texts
 from stepcheck.notation.tree import (
+    Apply,
     Claim,
     Compare,
     Eigenvalues,
@@ -89,7 +90,9 @@ def read_step(step: Step, layout: Layout, table: Table, is_added: bool) -> ReadS
         sides = (spell(side, fonts=True) for side in (link.left, link.right))
         result = replace(result, tie=rf" \overset{{\text{{{TIE}}}}}{{=}} ".join(sides))
     result = replace(result, givens=givens, identities=tuple(_identities(step, table)))
-    if is_condition:
+    if sign.text == spellings.CONDITION and _has_no_unknown(claim):
+        kind = "claim"  # nothing can be chosen to make it hold
+    elif is_condition:
         return result
     doubt = _other_reading(link, table) if doubt and not doubt.claim else doubt
     doubt = doubt or step.doubt or _declared_anew(step, table)
@@ -114,6 +117,10 @@ def _identities(step: Step, table: Table) -> Iterator[tuple[str, Claim]]:
                 is_alike = left and right and (left <= right or right <= left)
                 if is_alike or texts(link.right) == ("1",) and find(link.left, ("+", "-")):
                     yield spell(link.tokens, fonts=True), claim
+
+
+def _has_no_unknown(claim: Claim) -> bool:
+    return not any(isinstance(e, Symbol | Random | Apply) for e in descendants(claim.goal))
 
 
 def _unknowns(side: Expr) -> set[str]:
@@ -184,9 +191,11 @@ def _where_parts_exist(claim: Claim, link: Link, table: Table) -> Doubt | None:
 
 
 def _is_new_name(tokens: Tokens, table: Table) -> bool:
-    """Beside u := x^2, a reader takes u' for its derivative."""
+    """Beside u := x^2, a reader takes u' for its derivative, and σ for the root of a σ^2."""
     name = as_name(tokens)
     if not name or table.find(replace(name, primes=0).name, "definition"):
+        return False
+    if table.vocabulary.knows(replace(name, upper=(Token("2"),)).name):
         return False
     return not table.vocabulary.knows(name.name) and name.base != "I"
 
@@ -234,6 +243,11 @@ def _claim(link: Link, table: Table, is_other_reading: bool = False) -> Read:
     for condition in (e for each in link.qualifiers.conditions for e in links(as_chain(each))):
         if error := implicit.doubt_about_redefining(condition, table.known):
             raise error
+        if fixed := _fixed_in(condition, link, table):
+            message = (
+                rf"{fixed.latex} still holds: drop this condition, or write \forall with a set"
+            )
+            raise AmbiguousError(message, condition.sign.offset)
         if condition.sign.text == r"\sim":
             message = "a law cannot be a condition: give it with the mark assuming"
             raise AmbiguousError(message, condition.sign.offset)
@@ -247,6 +261,19 @@ def _claim(link: Link, table: Table, is_other_reading: bool = False) -> Read:
     read = reader_for(table).claim(fonts.told_apart(link, table.apart), is_other_reading)
     # "For all x in R" also says that the left side is defined for them.
     return read._replace(claim=replace(read.claim, left=())) if is_for_all else read
+
+
+def _fixed_in(condition: Link, link: Link, table: Table) -> Given | None:
+    """After n := 1, the range in "for n ≥ 1" would still be that one number."""
+    is_range = condition.sign.text in (r"\in", "<", ">", r"\le", r"\ge")
+    if not (is_range or r"\dots" in texts(condition.right)) or link.qualifiers.universal:
+        return None
+    for side in (each for each in (condition.left, condition.right) if as_name(each)):
+        olds = (e for e in table.givens if e.link.left == side and e.link.sign.text in (":=", "="))
+        for old in olds:
+            if not any(token.is_name for token in everywhere(old.link.right)):
+                return old
+    return None
 
 
 def _other_values(condition: Tokens, table: Table) -> Tokens:

@@ -85,6 +85,7 @@ class Context:
     free_indices: dict[str, tuple[tree.Expr, tree.Statement]] = field(default_factory=dict)
     laws: dict[tree.Expr, AnyLaw] = field(default_factory=dict)  # from E_{x ~ ...}
     law_names: dict[str, set[str]] = field(default_factory=dict)  # the P of E_{x ~ P}, for each x
+    whole_families: dict[Size, str] = field(default_factory=dict)  # by their lengths
     averaged: set[str] = field(default_factory=set)  # the symbols inside expectations
     variations: list[Variation] = field(default_factory=list)
     vanishing: list[tuple[tree.Expr, str]] = field(default_factory=list)  # dy/dx of a plain y
@@ -147,6 +148,11 @@ class Context:
         for fallback in () if is_lenient else self.unknowns.values():
             if isinstance(fallback, AmbiguousError):
                 raise fallback
+        for length in (self.learnt.guessed - self.learnt.from_zero) & self.whole_families.keys():
+            name = self.whole_families[length]
+            raise AmbiguousError(
+                rf"nothing shows how long {name} is: declare {name}_1, \dots, {name}_N"
+            )
 
     @contextmanager
     def inside(self, given: Given, offset: int | None) -> Iterator[None]:

@@ -35,6 +35,8 @@ def name(node: nodes.Name, env: Env) -> tree.Expr:
         refuse_entry_of_vector(key, value, env)
         if has_rows(key, value, env):
             raise UnreadableError(f"{text} is a family of vectors and needs an index: {text}_i")
+        if key != text:
+            env.context.whole_families[value.shape.rows] = text
         return value
     if signatures := table.vocabulary.functions.get(text):
         unknown = table.find(signatures[0].key, "function")

@@ -136,7 +136,8 @@ def _telling(conditions: list[tree.Statement], values: list[tree.Expr]) -> list[
         if isinstance(e, tree.Compare)
     ]
     cases = zip((*conditions, *rest), values, strict=False)
-    return list(build.flat([condition for condition, value in cases if value != build.number(0)]))
+    may_idle = build.number(0) if len(values) == 2 or len(values) > len(conditions) else None
+    return list(build.flat([condition for condition, value in cases if value != may_idle]))
 
 
 def _cases(node: nodes.Cases, env: Env) -> tree.Expr:

@@ -43,6 +43,7 @@ GRADIENT, MATRIX_NORM, MATRIX_BARS, PRIME = r"\nabla", r"\|", "|", "'"
 UNWRITTEN = "!"  # marks a name that the reader makes up, so that it meets none of the author's
 TIE = "tie"  # above the = of a given that is only a `ReadStep.tie`
 _RANDOM = (spellings.RANDOM, spellings.RANDOM_VECTORS, spellings.EVENTS)
+_INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", r"\chi")
 
 
 class Recursion(NamedTuple):
@@ -198,7 +199,10 @@ def normalised_definition(link: Link) -> Link:
 def subject(link: Link) -> Written | None:
     """The left side of a link that may introduce a name, if it is no more than a name."""
     found = leading_name(link.left) if link.sign.text in (r"\in", r"\sim", ":=") else None
-    return found[0] if found and not found[1] else None
+    if not found or found[1]:
+        return None
+    is_event = any(t.is_sign or t.text in (r"\cap", r"\cup") for t in everywhere(found[0].lower))
+    return None if is_event and found[0].base in _INDICATORS else found[0]
 
 
 def index_letters(written: Written) -> tuple[str, ...]:
@@ -247,6 +251,7 @@ def derivative_of(written: Written, known: Mapping[str, Given], arguments: Token
         if written.primes and signature.name == replace(written, primes=0).name:
             return signature.name
         is_part = written.base in texts(tuple(everywhere(given.link.right)))
+        is_part |= any(each.startswith(f"{written.base}^{{(1)}}") for each in known)
         if not is_part and signature.differentiated(written) and signature.match(arguments):
             return signature.name
     return ""

@@ -204,7 +204,10 @@ def _is_aside(piece: _Piece) -> bool:
 
 def _carries_on(previous: _Piece, piece: _Piece) -> bool:
     first = piece.tokens[0]
-    if first.text == "-" and has_sign(piece.tokens):
+    is_signed = (
+        first.text == "-" or first.text in spellings.SUM_SIGNS and previous.tokens[-1].text == ","
+    )
+    if is_signed and has_sign(piece.tokens):
         return "&" in piece.gap and "&" not in previous.gap
     return _joins(first) or first.text == r"\land" and bool(_connectives(previous.tokens))
 

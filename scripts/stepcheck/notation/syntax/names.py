@@ -182,7 +182,8 @@ class Signature(Frozen):
             is_partial = replace(written, lower=()).name == self.name
             letters = texts(written.lower)
             return tuple(map(names.index, letters)) if is_partial and {*letters} <= {*names} else ()
-        if spell(written.upper) in ("(3)", "(4)") and replace(written, upper=()).name == self.name:
+        is_own = replace(written, upper=()).name == self.name
+        if is_own and spell(written.upper) in ("(2)", "(3)", "(4)"):
             return (0,) * int(written.upper[1].text)
         return (0,) * (written.primes if replace(written, primes=0).name == self.name else dots)
 

@@ -24,6 +24,7 @@ _LOGIC = re.compile(
 )
 _QUALIFYING = re.compile(
     r"\(?(?:on|over|auf|or|oder|bzw|i\.e|d\.h|that is|(?:also |auch )?(?:for|für)|times)\b"
+    r"|[(（]?(?:亦?即|也就是)"
 )
 _LEADING = re.compile(
     r"(?:[:,.;)\]：，。得則即令由故有且]|所以|因此|因為|\b(?:hence|thus|therefore|then|so|and|but|now|here|since"
@@ -32,7 +33,7 @@ _LEADING = re.compile(
     re.IGNORECASE,
 )
 _OPENING = (r"\if", r"\forall")  # these may start a sentence
-_LABEL = re.compile(r"[0-9.*]+[a-z']?|[a-zA-Z]|[ivx]+|[IVX]+|\\dagger")
+_LABEL = re.compile(r"[0-9.*]+[a-h']?|[a-zA-Z]|[ivx]+|[IVX]+|\\dagger")
 
 
 def word(letters: str) -> Token:
