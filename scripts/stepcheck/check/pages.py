@@ -13,6 +13,7 @@ from stepcheck.check.descriptions import Description, descriptions
 from stepcheck.check.directive_rules import directive_faults
 from stepcheck.check.edges import edge_faults
 from stepcheck.check.fresh_starts import fresh_start_faults
+from stepcheck.check.lengths import length_faults
 from stepcheck.check.model import CheckedPage, Step, Tally
 from stepcheck.check.printed_numbers import grouping_faults, in_language, with_values
 from stepcheck.check.scope import Block, InForce, Scopes
@@ -139,7 +140,7 @@ def _checked(
         )
         steps[number] = tuple(records.to_step(step, places) for step in entry.record["steps"])
         faults += (Fault(places[-1], message) for message in entry.record["complaints"])
-    for find in (edge_faults, fresh_start_faults, grouping_faults, directive_faults):
+    for find in (edge_faults, fresh_start_faults, length_faults, grouping_faults, directive_faults):
         faults += find(page, steps)
     if all(step.ok for own in steps.values() for step in own):  # or it would be said twice
         faults += (fault for each in described for fault in each.faults())

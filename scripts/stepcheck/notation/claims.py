@@ -27,7 +27,7 @@ from stepcheck.notation.model import Doubt
 from stepcheck.notation.printer import to_latex
 from stepcheck.notation.scope.givens import Given, solves
 from stepcheck.notation.scope.table import Memory, Table
-from stepcheck.notation.sizes import SCALAR, Size
+from stepcheck.notation.sizes import SCALAR, Size, size_latex
 from stepcheck.notation.syntax.chains import as_ranges
 from stepcheck.notation.syntax.links import Link
 from stepcheck.notation.syntax.nodes import Compare, Number, Statement
@@ -78,6 +78,7 @@ class _Trial(Frozen):
     names: frozenset[str] = frozenset()
     sizes: frozenset[str] = frozenset()
     said: tree.Statement = tree.And(())
+    lengths: tuple[tuple[str, Size], ...] = ()  # of families that have no range
 
     @cached
     def compared(self) -> set[str]:
@@ -140,12 +141,10 @@ class Reader:
         return self.trials[given]
 
     def _try(self, given: Given) -> _Trial:
-        is_lenient = given.kind == "definition"
+        is_lenient, learnt = given.kind == "definition", self.learnt()
         try:
             self._prepare(given)
-            said = settled(
-                self.table, self.learnt(), lambda env: _read_alone(given, env), is_lenient
-            )
+            said = settled(self.table, learnt, lambda env: _read_alone(given, env), is_lenient)
         except NotationError as error:
             mentioned = set() if given.name else self.table.mentions(given) & {*self.table.entries}
             unsized = {name for name in mentioned if not self._is_count(name)} or mentioned
@@ -158,7 +157,16 @@ class Reader:
         triggers = set() if is_one_way else set(names.written) - counts | names.unknowns
         triggers = triggers | {given.name.removesuffix("_")} if given.name else triggers or counts
         sizes = frozenset() if given.name else frozenset(counts)
-        return _Trial(None, frozenset(triggers), frozenset(names.all), sizes, said)
+        lengths = tuple(learnt.family_lengths.items())
+        return _Trial(None, frozenset(triggers), frozenset(names.all), sizes, said, lengths)
+
+    @cached
+    def _family_lengths(self) -> dict[str, Size]:
+        """After L := |y - Xw|^2, the y_i are as many as the rows of X in every step."""
+        givens = self.table.givens
+        has_open = any(each.indices and not each.link.qualifiers.ranges for each in givens)
+        definitions = (each for each in givens if has_open and each.kind == "definition")
+        return dict(pair for each in definitions for pair in self.trial(each).lengths)
 
     def _prepare(self, given: Given) -> None:
         """Refuse at once what builds on a definition that is past a limit. Parse what it uses now,
@@ -212,7 +220,10 @@ class Reader:
         node = self.table.memory.parsed[step] = link.parse(self.table.vocabulary)
         self._prepare(step)
         learnt = replace(
-            self.learnt(), is_other_reading=is_other_reading, variables=variables_in(node)
+            self.learnt(),
+            sizes=dict(self._family_lengths),
+            is_other_reading=is_other_reading,
+            variables=variables_in(node),
         )
         try:
             read = settled(self.table, learnt, lambda env: self._claim(link, node, env))
@@ -272,7 +283,12 @@ class Reader:
             if each in context.implied and isinstance(each, tree.Trait)
         }
         taken = (rf"{name} \text{{ is differentiable}}" for name in sorted(smooth))
-        rests_on = tuple(dict.fromkeys((*used, *taken)))
+        counted = (
+            rf"{name} \text{{ has }} {size_latex(length)} \text{{ entries}}"
+            for length, name in context.whole_families.items()
+            if length in context.learnt.summed
+        )
+        rests_on = tuple(dict.fromkeys((*used, *taken, *counted)))
         return Read(claim, rests_on, doubt, restricted, tuple(context.cases))
 
     def _require_sound(self, givens: list[Given], link: Link) -> None:

@@ -8,7 +8,8 @@ from dataclasses import replace
 from itertools import count, takewhile
 
 from stepcheck.notation import computed
-from stepcheck.notation.claims import Read, Reader, reader_for
+from stepcheck.notation.claims import Reader, reader_for
+from stepcheck.notation.conditions import under_conditions
 from stepcheck.notation.errors import (
     AmbiguousError,
     NotationError,
@@ -20,9 +21,9 @@ from stepcheck.notation.model import (
     Kind,
     ReadStep,
 )
-from stepcheck.notation.scope import fonts, implicit, novelty
-from stepcheck.notation.scope.givens import TIE, Given, family_key, solves
-from stepcheck.notation.scope.table import Table, extend
+from stepcheck.notation.scope import fonts, novelty
+from stepcheck.notation.scope.givens import TIE, solves
+from stepcheck.notation.scope.table import Table
 from stepcheck.notation.steps import (
     BELOW,
     BESIDE,
@@ -30,9 +31,8 @@ from stepcheck.notation.steps import (
 )
 from stepcheck.notation.syntax import spellings
 from stepcheck.notation.syntax.atoms import undeclared
-from stepcheck.notation.syntax.chains import as_chain, has_sign
 from stepcheck.notation.syntax.layout import Layout
-from stepcheck.notation.syntax.links import Link, doubt_about_remark, links
+from stepcheck.notation.syntax.links import Link, doubt_about_remark
 from stepcheck.notation.syntax.names import as_name
 from stepcheck.notation.syntax.notes import UNWRITTEN_SIGN
 from stepcheck.notation.syntax.relations import UNPAIRED, has_both_signs
@@ -71,7 +71,7 @@ def read_step(step: Step, layout: Layout, table: Table, is_added: bool) -> ReadS
     is_condition = sign.text in (spellings.CONDITION, r"\leftarrow")
     kind: Kind = "given" if is_condition else "claim"
     try:
-        claim, givens, doubt, restricted, cases = _claim(link, table)
+        claim, givens, doubt, restricted, cases = under_conditions(link, table)
     except UndeclaredError as error:
         if sign.note == UNWRITTEN_SIGN and _is_new_name(link.right, table):
             return result  # a brace may name its term
@@ -111,7 +111,7 @@ def _identities(step: Step, table: Table) -> Iterator[tuple[str, Claim]]:
     """The premises that look like identities: the same symbols on both sides, or a sum of 1."""
     for link in step.supposed:
         with suppress(NotationError):
-            claim = _claim(link, table).claim
+            claim = under_conditions(link, table).claim
             if isinstance(goal := claim.goal, Compare):
                 left, right = (_unknowns(side) for side in (goal.left, goal.right))
                 is_alike = left and right and (left <= right or right <= left)
@@ -157,7 +157,9 @@ def _would_widen(link: Link, claim: Claim, table: Table) -> bool:
 def _under(bounds: tuple[Tokens, ...], doubt: Doubt, link: Link, table: Table) -> Doubt | None:
     qualifiers = replace(link.qualifiers, conditions=link.qualifiers.conditions + bounds)
     try:
-        other = _claim(replace(link, qualifiers=qualifiers), table).claim if bounds else None
+        other = (
+            under_conditions(replace(link, qualifiers=qualifiers), table).claim if bounds else None
+        )
     except NotationError:
         return None
     return replace(doubt, claim=other) if other else None
@@ -169,7 +171,11 @@ def _with_signs_apart(link: Link, table: Table) -> Doubt | None:
     advice = r"a reader pairs the upper signs and the lower: write \mp, or each case by itself"
     with suppress(NotationError):
         apart = replace(link, sign=replace(link.sign, note=UNPAIRED))
-        return Doubt(advice, _claim(apart, table).claim) if has_both_signs(link.right) else None
+        return (
+            Doubt(advice, under_conditions(apart, table).claim)
+            if has_both_signs(link.right)
+            else None
+        )
     return None
 
 
@@ -202,7 +208,7 @@ def _is_new_name(tokens: Tokens, table: Table) -> bool:
 
 def _other_reading(link: Link, table: Table) -> Doubt | None:
     try:
-        claim, _, doubt, *_ = _claim(link, table, is_other_reading=True)
+        claim, _, doubt, *_ = under_conditions(link, table, is_other_reading=True)
     except NotationError:
         return None
     return doubt and replace(doubt, claim=claim)
@@ -236,71 +242,6 @@ def _at(error: NotationError, offset: int) -> NotationError:
     if isinstance(error, ShapeError):
         return ShapeError(error.message, error.shapes, offset)
     return type(error)(error.message, offset)
-
-
-def _claim(link: Link, table: Table, is_other_reading: bool = False) -> Read:
-    """What follows "for all" is declared for this step alone."""
-    for condition in (e for each in link.qualifiers.conditions for e in links(as_chain(each))):
-        if error := implicit.doubt_about_redefining(condition, table.known):
-            raise error
-        if fixed := _fixed_in(condition, link, table):
-            message = (
-                rf"{fixed.latex} still holds: drop this condition, or write \forall with a set"
-            )
-            raise AmbiguousError(message, condition.sign.offset)
-        if condition.sign.text == r"\sim":
-            message = "a law cannot be a condition: give it with the mark assuming"
-            raise AmbiguousError(message, condition.sign.offset)
-    declared = tuple(each for each in link.qualifiers.universal if _declares(each, table))
-    declared += tuple(filter(None, (_other_values(e, table) for e in link.qualifiers.conditions)))
-    is_for_all = declared or any(e[0].text in table.entries for e in link.qualifiers.universal)
-    if declared:
-        table = extend(table, tuple(spell(each, fonts=True) for each in declared))
-        universal = tuple(each for each in link.qualifiers.universal if each not in declared)
-        link = replace(link, qualifiers=replace(link.qualifiers, universal=universal))
-    read = reader_for(table).claim(fonts.told_apart(link, table.apart), is_other_reading)
-    # "For all x in R" also says that the left side is defined for them.
-    return read._replace(claim=replace(read.claim, left=())) if is_for_all else read
-
-
-def _fixed_in(condition: Link, link: Link, table: Table) -> Given | None:
-    """After n := 1, the range in "for n ≥ 1" would still be that one number."""
-    is_range = condition.sign.text in (r"\in", "<", ">", r"\le", r"\ge")
-    if not (is_range or r"\dots" in texts(condition.right)) or link.qualifiers.universal:
-        return None
-    for side in (each for each in (condition.left, condition.right) if as_name(each)):
-        olds = (e for e in table.givens if e.link.left == side and e.link.sign.text in (":=", "="))
-        for old in olds:
-            if not any(token.is_name for token in everywhere(old.link.right)):
-                return old
-    return None
-
-
-def _other_values(condition: Tokens, table: Table) -> Tokens:
-    """After y ∈ {0, 1}, a reader takes "for y = ±1" as it stands, and not as y = 1."""
-    name, *values = split(condition, r"\in", "=")
-    if len(values) != 1 or any(token.is_name for token in everywhere(values[0])):
-        return ()
-    written = as_name(name)
-    keys = (written.name, written.base, family_key(written.base)) if written else ()
-    olds = [given for key in keys for given in table.entries.get(key, ())]
-    if not olds or any(e.kind != "declaration" or e.is_random or e.has_axes for e in olds):
-        return ()
-    if values[0][0].text == r"\pm":
-        return (*name, Token(r"\in"), Token(r"\{"), *values[0], Token(r"\}"))
-    is_finite = any(texts(old.link.right[:1]) == (r"\{",) for old in olds)
-    return (
-        condition
-        if find(condition, (r"\in",)) and (is_finite or values[0][0].text == r"\{")
-        else ()
-    )
-
-
-def _declares(relation: Tokens, table: Table) -> bool:
-    if find(relation, (r"\in",)):
-        return True
-    names = [token.text for token in relation if token.is_name]
-    return has_sign(relation) and len(names) == 1 and names[0] not in (*table.entries, *"ijkl")
 
 
 def error_in(latex: str, reader: Reader) -> NotationError | None:

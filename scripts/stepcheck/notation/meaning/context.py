@@ -43,13 +43,28 @@ class Learnt:
     sizes: dict[str, Size] = field(default_factory=dict)  # for unknowns, named "?..."
     work: int = 0
     is_other_reading: bool = False  # to take the other side of each `Context.doubt`
-    guessed: set[Size] = field(default_factory=set)  # lengths of families, from a sum to n - 1
+    summed: set[Size] = field(default_factory=set)  # lengths of families, from a sum's limit
     may_overlap: bool = False  # two cases, so that the claim is read again
     last_case_first: bool = False
     variables: frozenset[str] = frozenset()  # of the claim's derivatives and integrals
     primes_transpose: bool = False  # a product has shown it
     bars: Literal["entries", "number"] | None = None  # what they give round a vector or a matrix
     has_masses: bool = False  # p(x) of a random variable, so that one after a bar has a value too
+
+    @property
+    def guessed(self) -> set[Size]:
+        """Those from a sum to n - 1 or the like, which may well stop short."""
+        return {length for length in self.summed if length.constant or length.terms[1:]}
+
+    @property
+    def family_lengths(self) -> dict[str, Size]:
+        """Those that the shapes have shown."""
+        return {
+            key: size
+            for key, size in self.sizes.items()
+            if "@" not in key and ":" in key and size not in self.summed
+            if not any("?" in name or "_{" in name for name, _ in size.terms)
+        }
 
 
 class Variation(Frozen):

@@ -148,8 +148,7 @@ def position(node: Node, axis: Size, env: Env) -> tree.Expr:
             raise shape_error(why, Shape(span.inferred, ONE), Shape(axis, ONE), node.offset)
     elif last and base is not None and first is not None and is_unknown(axis):
         length = last + Size(first == 0)
-        if length.constant or len(length.terms) > 1:
-            context.learnt.guessed.add(length)
+        context.learnt.summed.add(length)
         context.fits(axis, length)
     elif first == 0 and axis not in from_zero and not is_unknown(axis):
         from_zero.add(axis)
