@@ -60,6 +60,7 @@ _RUN_IN = re.compile(
     re.MULTILINE,
 )
 _QUOTE = re.compile(r".*(?:\n>.*)*")
+_HTML_HEADING = re.compile(r"^<h([1-6])\b", re.MULTILINE)
 _BOUNDARY = re.compile(
     rf"^#{{1,6}} |^.+\n(?:=+|-+) *$|^{myst.END}$(?!\s*\*\*(?:Proof|Corollary|Solution))",
     re.MULTILINE,
@@ -80,6 +81,18 @@ class _Titled(NamedTuple):
 
 def passages(markdown: str) -> Iterator[Passage]:
     """Each tab and example, and each theorem with its proof and corollaries. By their starts."""
+    yield from sorted((*_html_sections(markdown), *_of_titles(markdown)), key=lambda e: e.start)
+
+
+def _html_sections(markdown: str) -> Iterator[Passage]:
+    ends = dict.fromkeys("123456", len(markdown))
+    for heading in reversed(list(_HTML_HEADING.finditer(markdown))):
+        if heading[1] != "1":
+            yield Passage(heading.start(), ends[heading[1]], keeps_names=False)
+        ends |= {level: heading.start() for level in ends if level >= heading[1]}
+
+
+def _of_titles(markdown: str) -> Iterator[Passage]:
     titled = sorted(_titled(markdown), key=lambda each: each.start)
     for number, each in enumerate(titled):
         is_aside = each.title.startswith("===") or _IS_ASIDE.search(each.title)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from stepcheck.notation import introducing, limits
+from stepcheck.notation import introducing, labels, limits
 from stepcheck.notation.claims import reader_for
 from stepcheck.notation.errors import (
     LimitError,
@@ -80,7 +80,7 @@ def read_formula(
         step = ReadStep(error.offset or 0, 0, latex[:200], "claim", error=error)
         return Reading((step,), (), (), lambda first, last: None)
     before = resolve(scope)
-    steps = steps_of(latex, layout, before)
+    steps = list(labels.tied(steps_of(latex, layout, before), before))
     if follows is not None:
         equation, blocks = follows
         is_current = keeps_meaning(equation, resolve(scope[:blocks]), before)

@@ -16,6 +16,7 @@ from stepcheck.notation.errors import (
     ShapeError,
     UndeclaredError,
 )
+from stepcheck.notation.labels import is_new_name
 from stepcheck.notation.model import (
     Doubt,
     Kind,
@@ -36,7 +37,7 @@ from stepcheck.notation.syntax.links import Link, doubt_about_remark
 from stepcheck.notation.syntax.names import as_name
 from stepcheck.notation.syntax.notes import UNWRITTEN_SIGN
 from stepcheck.notation.syntax.relations import UNPAIRED, has_both_signs
-from stepcheck.notation.syntax.tokens import Token, Tokens, everywhere, find, spell, split, texts
+from stepcheck.notation.syntax.tokens import Tokens, everywhere, find, spell, split, texts
 from stepcheck.notation.tree import (
     Apply,
     Claim,
@@ -73,7 +74,7 @@ def read_step(step: Step, layout: Layout, table: Table, is_added: bool) -> ReadS
     try:
         claim, givens, doubt, restricted, cases = under_conditions(link, table)
     except UndeclaredError as error:
-        if sign.note == UNWRITTEN_SIGN and _is_new_name(link.right, table):
+        if sign.note == UNWRITTEN_SIGN and is_new_name(link.right, table):
             return result  # a brace may name its term
         return replace(result, kind=kind, error=_with_whole_word(error, link, table))
     except ShapeError as error:
@@ -194,16 +195,6 @@ def _where_parts_exist(claim: Claim, link: Link, table: Table) -> Doubt | None:
     )
     advice = r"\sup and \inf are read only where they are attained" if has_bound else ""
     return Doubt(advice, replace(claim, left=(*claim.left, *parts))) if parts or advice else None
-
-
-def _is_new_name(tokens: Tokens, table: Table) -> bool:
-    """Beside u := x^2, a reader takes u' for its derivative, and σ for the root of a σ^2."""
-    name = as_name(tokens)
-    if not name or table.find(replace(name, primes=0).name, "definition"):
-        return False
-    if table.vocabulary.knows(replace(name, upper=(Token("2"),)).name):
-        return False
-    return not table.vocabulary.knows(name.name) and name.base != "I"
 
 
 def _other_reading(link: Link, table: Table) -> Doubt | None:

@@ -81,12 +81,13 @@ def steps_of(latex: str, layout: Layout, table: Table) -> list[Step]:
             both = before.qualifiers.conditions, link.qualifiers.conditions
             doubt = _CASES if all(both) and both[0] != both[1] else doubt
             step = Step(link, number, written, written + _suffix(chain), False, doubt, beside)
-            steps.append(replace(step, supposed=premises) if link is own[0] else step)
+            hidden = (*(premises if link is own[0] else ()), *_in_general(link, chain))
+            steps.append(replace(step, supposed=hidden))
         for link in claims.values():
             written = source(latex, link.tokens)
             sides = (link.left, link.right)
             has_name = any(as_name(e) and is_plain(e) and not has_meaning(e) for e in sides)
-            are_alike = link.left[:1] == link.right[:1] and link.left[0].word == "lim"
+            are_alike = [side[0].word for side in sides if side] == ["lim", "lim"]
             doubt = _CONDITIONS if has_name or are_alike else None
             steps.append(Step(link, ALONE, written, written, doubt=doubt))
         for qualifier in chain.qualifiers:
@@ -94,6 +95,14 @@ def steps_of(latex: str, layout: Layout, table: Table) -> list[Step]:
             for link in (Link((), sign, ()) for sign in signs if sign.offset not in claims):
                 steps.append(Step(link, ALONE, source(latex, qualifier), "", is_condition=True))
     return sorted(steps, key=lambda step: step.link.sign.offset)
+
+
+def _in_general(link: Link, chain: Chain) -> Iterator[Link]:
+    """In "f'(x) = 2x - 2 = 0 for x = 1", a reader takes the first link for the general formula."""
+    own = link.qualifiers
+    picks_point = any("=" in texts(each) for each in own.conditions)
+    if picks_point and link.sign.text == "=" and link.sign is not chain.signs[-1]:
+        yield replace(link, qualifiers=replace(own, conditions=()))
 
 
 def _near(link: Link, before: tuple[Chain, ...], layout: Layout) -> Link:

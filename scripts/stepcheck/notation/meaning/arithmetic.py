@@ -125,9 +125,15 @@ def _entrywise(node: nodes.Entrywise, env: Env) -> tree.Expr:
     if node.sign == "^":
         env.require_shape(right.shape, SCALAR, "an exponent must be a number")
         return build.entrywise(env, tree.Power, left, right)
+    if node.is_ring and build.is_matrix(left.shape) and left.shape.columns == right.shape.rows:
+        raise AmbiguousError(
+            r"A \circ B may be a composition or a product of entries: write AB or \odot"
+        )
     for side, child in ((left, node.left), (right, node.right)):
         factors = side.factors if isinstance(side, tree.Multiply) else ()
-        if name_of(child) in env.table.vocabulary.functions and not env.is_taken(name_of(child)):
+        name = name_of(child)
+        is_function = name in env.table.vocabulary.functions and not env.is_taken(name)
+        if is_function or side.shape == SCALAR and env.table.find(name, "definition"):
             raise AmbiguousError(r"f \circ g may be f(g(x)) or a product of values: write which")
         is_product = isinstance(child, nodes.Factors) and build.is_matrix(side.shape)
         if is_product and sum(factor.shape != SCALAR for factor in factors) > 1:

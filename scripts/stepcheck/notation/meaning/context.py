@@ -106,6 +106,7 @@ class Context:
     vanishing: list[tuple[tree.Expr, str]] = field(default_factory=list)  # dy/dx of a plain y
     independent: set[Given] = field(default_factory=set)  # the laws of families that were averaged
     bare_variables: set[str] = field(default_factory=set)  # of each ∇f(x) so far
+    primed: set[str] = field(default_factory=set)  # the variables of each (...)' so far
     heights: dict[Node, tree.Symbol] = field(default_factory=dict)  # of antiderivatives
     cases: list[tree.Statement] = field(default_factory=list)  # as the step itself writes them
     may_overlap: bool = False  # two cases

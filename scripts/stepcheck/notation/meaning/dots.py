@@ -11,7 +11,7 @@ from stepcheck.notation.scope.givens import UNWRITTEN
 from stepcheck.notation.sizes import Size
 from stepcheck.notation.syntax import nodes
 from stepcheck.notation.syntax.nodes import Node
-from stepcheck.notation.syntax.queries import ungrouped, unsigned
+from stepcheck.notation.syntax.queries import free_names, ungrouped, unsigned
 from stepcheck.notation.tree import Reduction
 
 Pairs = list[tuple[Size, Size]]
@@ -97,6 +97,9 @@ def runs(items: Sequence[Node]) -> list[Node | Run]:
     is_signed = isinstance(items[at], nodes.Negative)
     if not pattern or (is_signed and not isinstance(before, nodes.Negative)):
         raise UnreadableError("the terms around these dots show no pattern", offset)
+    if counts := (free_names(pattern) - free_names(before)) & set("kmnN"):
+        message = f"these dots may run up to {min(counts)} or over its powers: write 1 as a power"
+        raise AmbiguousError(message, offset)
     first, last = pairs[0] if pairs else (Size(0), Size(0))
     growth = [count for _, count in (last - first).terms] or [(last - first).constant]
     step = 0 if not pairs else 1 if max(growth) > 0 else -1

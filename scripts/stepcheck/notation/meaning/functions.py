@@ -25,10 +25,17 @@ from stepcheck.notation.scope.givens import Given, family_key
 from stepcheck.notation.sizes import ONE, SCALAR, Shape
 from stepcheck.notation.syntax import nodes
 from stepcheck.notation.syntax.nodes import Node
-from stepcheck.notation.syntax.queries import as_number, name_of, ungrouped, used_as_arrays
+from stepcheck.notation.syntax.queries import (
+    as_number,
+    free_names,
+    name_of,
+    ungrouped,
+    used_as_arrays,
+)
 from stepcheck.notation.walk import descendants, substitute
 
 _OF_MATRICES = ("trace", "det", "rank", "diag")
+_POWER_SERIES = ("exp", "log", "sin", "cos", "sinh", "cosh")  # these take square matrices too
 
 
 def _call(name: tree.CallName, *arguments: tree.Expr) -> tree.Expr:
@@ -57,7 +64,7 @@ def _built_in(node: nodes.Call, env: Env) -> tree.Expr:
         if name != "rank":
             arithmetic.require_square(value, f"only a square matrix has a {name}", env)
         return tree.MatrixCall(name, value)  # type: ignore[arg-type]
-    if name in ("exp", "log"):
+    if name in _POWER_SERIES:
         arithmetic.refuse_square_matrix(value, name)
     if name == "softmax":
         env.require_shape(
@@ -148,7 +155,25 @@ def _apply(node: nodes.Apply, env: Env) -> tree.Expr:
     if not is_of_arrays(definition_of(node, env), env):
         _refuse_interval(node.arguments)
     pairs = zip(definition_of(node, env).parameters, node.arguments, strict=True)
-    return applied(node, [_argument(*pair, env) for pair in pairs], env)
+    arguments = [_argument(*pair, env) for pair in pairs]
+    if len(arguments) == 1 and _is_power_series(definition_of(node, env), env):
+        arithmetic.refuse_square_matrix(arguments[0], f"value {node.key}")
+    return applied(node, arguments, env)
+
+
+def _is_power_series(definition: Given, env: Env) -> bool:
+    """As p(t) := t^2 + 1 is, unlike an activation function or one that is written for matrices."""
+    parameter = definition.parameters[0]
+    declared = env.table.find(parameter, "declaration")
+    is_of_number = not declared.has_axes if declared else parameter.islower()
+    if definition.kind != "definition" or not is_of_number or is_of_arrays(definition, env):
+        return False
+    return not any(
+        isinstance(part, nodes.Cases | nodes.Bars | nodes.Indicator | nodes.Apply)
+        or (isinstance(part, nodes.Quotient) and parameter in free_names(part.denominator))
+        or (isinstance(part, nodes.Call) and part.function not in _POWER_SERIES)
+        for part in env.table.syntax(definition).walk()
+    )
 
 
 def _argument(parameter: str, node: Node, env: Env) -> tree.Expr:

@@ -62,6 +62,13 @@ def _prime(node: nodes.Prime, env: Env) -> tree.Expr:
             r"this prime may be a transpose or a derivative: add the given A' := A^T, "
             r"or write \frac{d}{dx}"
         )
+    env.context.primed.add(variable.name)
+    inner = env.table.find(variable.name, "definition")
+    others = env.context.primed | (env.table.mentions(inner) & set("tuvxyz") if inner else set())
+    if len(others) > 1:
+        raise AmbiguousError(
+            rf"this prime may be by {' or by '.join(sorted(others))}: write \frac{{d}}{{dx}}"
+        )
     return env.value(nodes.Derivative(node.operand, (variable,), offset=node.offset))
 
 

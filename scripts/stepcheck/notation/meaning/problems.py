@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from stepcheck.notation import tree
 from stepcheck.notation.errors import AmbiguousError, NotationError
 from stepcheck.notation.meaning import build, indices, lookup, reach, sets
 from stepcheck.notation.meaning.context import Env, Span
-from stepcheck.notation.scope.givens import Given
+from stepcheck.notation.scope.givens import Given, links_of
 from stepcheck.notation.sizes import ONE, Shape, Size
 from stepcheck.notation.syntax import nodes
 from stepcheck.notation.syntax.nodes import Node
-from stepcheck.notation.syntax.queries import free_names, used_as_arrays
+from stepcheck.notation.syntax.queries import free_names, name_of, used_as_arrays
+from stepcheck.notation.syntax.tokens import spell, split
 
 ReadStatement = Callable[[Node, Env], tree.Statement]
+_WHOLE_SPACE = re.compile(r"(?:\\mathbb\{R\}(?:\^\{[^{}]*\})?(?:\\times)? *)+")
 
 
 def problem(
@@ -47,6 +50,8 @@ def problem(
         variables.append(variable)
         inner = inner.holding({each.name: variable})
     constraints += [statement(each, inner) for each in node.binder.conditions]
+    if not build.conjuncts(build.all_of(constraints)):
+        _refuse_lost_domain(node, env)
     objective = inner.number(node.body, "what is minimised or maximised")
     for each, variable in zip(bound, variables, strict=True):
         if not build.occurs(variable, objective):
@@ -55,6 +60,18 @@ def problem(
         env.varied(each.name, objective)
     kept = build.conjuncts(build.all_of(constraints))
     return tree.Problem(node.operation, tuple(variables), kept, objective)
+
+
+def _refuse_lost_domain(node: nodes.Extreme | nodes.Solutions, env: Env) -> None:
+    """A definition takes the place of f : [0, 1] → ℝ, but a reader minimises over [0, 1]."""
+    variables = {each.name for each in node.binder.bound}
+    applied = (e for e in node.body.walk() if isinstance(e, nodes.Apply))
+    names = {e.key.partition("(")[0] for e in applied if variables & set(map(name_of, e.arguments))}
+    for link in (each for latex in env.table.ages if names for each in links_of(latex)):
+        name, *domain = split(link.left, ":")
+        is_own = link.sign.text == r"\to" and domain and spell(name) in names
+        if is_own and not _WHOLE_SPACE.fullmatch(values := spell(domain[0])):
+            raise AmbiguousError(rf"this may be over {values} or over all: write the set below it")
 
 
 def like_declared(

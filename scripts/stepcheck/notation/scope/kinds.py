@@ -284,9 +284,13 @@ def _definition(given: Given, around: Surroundings) -> Given:
     is_moment = (
         name in (r"\mathbb{E}", r"\mathrm{Var}", r"\mathrm{Cov}") and not signature.parameters
     )
-    if is_moment or any(
-        set(signature.parameters) < set(e.parameters) and e.match(inside) for e in others
-    ):
+    defined = {name for name, each in around.known.items() if each.kind == "definition"}
+
+    def is_value_of(old: Signature) -> bool:
+        own, its = set(signature.parameters), set(old.parameters)
+        return (own < its or bool((own - its) & defined)) and bool(old.match(inside))
+
+    if is_moment or any(map(is_value_of, others)):
         message = f"{signature.key} is a value of {name}: write = for a claim or a hypothesis"
         return _broken(replace(given, kind="hypothesis"), message)
     return replace(

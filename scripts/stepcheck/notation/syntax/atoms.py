@@ -76,8 +76,6 @@ def atom(parser: Parser) -> Node:
         return _bars(parser)
     if token.text in (*spellings.BRACKETS, r"\langle", r"\llbracket"):
         return _brackets(parser)
-    if token.text == r"\binom" and parser.tokens[1:] and _chooses_too_many(*token.arguments):
-        raise AmbiguousError("this may be 0 or a vector: write 0, or use pmatrix", token.offset)
     if token.text in (r"\frac", r"\binom"):
         top, bottom = map(parser.parse, parser.take().arguments)
         kind = nodes.Quotient if token.text == r"\frac" else nodes.Binomial
@@ -88,11 +86,6 @@ def atom(parser: Parser) -> Node:
     if token.text.startswith(r"\begin{"):
         return _environment(parser, token.text.removeprefix(r"\begin{").removesuffix("}"))
     raise parser.unexpected()
-
-
-def _chooses_too_many(top: Tokens, bottom: Tokens) -> bool:
-    n, k = spell(top), spell(bottom)
-    return bool(re.fullmatch(r"-?\d{1,9} -?\d{1,9}", f"{n} {k}")) and not 0 <= int(k) <= int(n)
 
 
 def _number(parser: Parser) -> Node:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -23,6 +24,7 @@ from stepcheck.notation.syntax.tokens import (
     Token,
     Tokens,
     cut,
+    everywhere,
     find,
     first_doubt,
     rewritten,
@@ -99,11 +101,32 @@ def links(chain: Chain) -> list[Link]:
             error = AmbiguousError(message, sign.offset)
         tokens = sum(qualifiers.conditions, (*left, sign, *right))
         error = error or first_doubt(tokens) or _doubt_about_conditions(chain)
+        error = error or _doubt_about_vectors(left, right)
         if all(map(relations.has_both_signs, (left + right, sum(qualifiers.conditions, ())))):
             message = r"these \pm may belong together or not: write each sign by itself"
             error = error or AmbiguousError(message, sign.offset)
         found.append(Link(left, sign, right, qualifiers, error))
     return found
+
+
+def _doubt_about_vectors(left: Tokens, right: Tokens) -> AmbiguousError | None:
+    r"""Where vectors have arrows, \binom is often a column and ∘ an inner product."""
+    tokens = list(everywhere(left + right))
+    has_arrow = any(token.font == r"\vec" for token in tokens)
+    says_zero = not left[1:] and texts(right) == ("0",)
+    for token in tokens:
+        if token.text == r"\binom" and (has_arrow or _chooses_too_many(token) and not says_zero):
+            message = "this may be a coefficient or a vector: write its value, or use pmatrix"
+            return AmbiguousError(message, token.offset)
+        if token.note == spellings.RING and has_arrow and token in left + right:
+            message = r"\circ may be an inner product or one of entries: write \cdot or \odot"
+            return AmbiguousError(message, token.offset)
+    return None
+
+
+def _chooses_too_many(binomial: Token) -> bool:
+    n, k = map(spell, binomial.arguments)
+    return bool(re.fullmatch(r"-?\d{1,9} -?\d{1,9}", f"{n} {k}")) and not 0 <= int(k) <= int(n)
 
 
 def _parts(qualifier: Tokens) -> list[Tokens]:

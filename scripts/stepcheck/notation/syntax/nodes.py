@@ -162,6 +162,7 @@ class Binomial(Binary):
 
 class Entrywise(Binary):
     sign: str
+    is_ring: bool = False  # written \circ
 
 
 class SetOperation(Binary):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from stepcheck.notation.syntax import groups, spellings, words
 from stepcheck.notation.syntax.tokens import Token, Tokens, doubted, find, spell, split, texts
 
 _REASON = re.compile(
-    r"[(,]|-?[mM]atrix$|(?:by|since|because|as|from|due|da|weil|wegen|nach|laut)\b|因|由"
+    r"[(,（，]|-?[mM]atrix$|(?:by|since|because|as|from|due|da|weil|wegen|nach|laut)\b|因|由"
 )
 UNWRITTEN_SIGN = "unwritten"  # the note of the = between a term and what stands below its brace
 WORDED = "worded"  # the same before a word, which claims something only if it is a name
@@ -89,7 +90,8 @@ def _claim_about(term: Tokens, note: Tokens, is_brace: bool) -> Tokens:
 
 
 def _without_reason(note: Tokens) -> Tokens:
-    """The value in "0 by symmetry" or "equals 0". In "n times", the words make it none."""
+    """The value in "0 by symmetry" or "equals 0". In "n times", the words make it none, but no
+    words change a 0 or a shape."""
     if note[1:] and note[0].word in ("equals", "gleich", "i.e."):
         note = note[1:]
     reasons = find(note, lambda token: token.text == r"\where" or bool(_REASON.match(token.word)))
@@ -98,6 +100,9 @@ def _without_reason(note: Tokens) -> Tokens:
         for at, token in enumerate(note)
         if token.text == "(" and words.are_words(note[at + 1 : at + 2])
     ]
+    maths = tuple(takewhile(lambda token: not token.word, note))
+    if note[len(maths) :] and (texts(maths) == ("0",) or len(split(maths, r"\times")) == 2):
+        reasons.append(len(maths))
     if (end := min(reasons, default=0)) and note[end - 1].text == ",":
         end -= 1
     return note[:end] or note

@@ -115,7 +115,8 @@ class Parser:
         node = self.dotted(stop)
         for _ in self.counting(lambda: self.next.text in (r"\odot", r"\oslash")):
             sign = self.take()
-            node = nodes.Entrywise(node, self.dotted(stop), sign.text, offset=sign.offset)
+            is_ring = sign.note == spellings.RING
+            node = nodes.Entrywise(node, self.dotted(stop), sign.text, is_ring, offset=sign.offset)
         return node
 
     def counting(self, goes_on: Callable[[], bool]) -> Iterator[int]:

@@ -210,6 +210,8 @@ class _Scanner:
             return self.unicode_script(symbol)
         if self.latex.startswith(r"\qquad", self.start):
             return (Token(symbol, offset=self.start, span=(self.start, self.position)),) * 2
+        if symbol == r"\odot" and self.latex.startswith((r"\circ", "∘"), self.start):
+            return Token(symbol, note=spellings.RING)
         if not symbol.startswith("\\"):
             return Token(symbol)
         if symbol in spellings.WITH_OPTION:

@@ -170,6 +170,7 @@ CONDITION = r"\overset{!}{=}"
 INEQUALITIES = _set(r"< > \le \ge \ne")
 DEFINITENESS = _set(r"\succ \succeq \prec \preceq")
 CONNECTIVES = _set(r"\Rightarrow \Leftarrow \iff")
+RING = "ring"  # the note of a ⊙ that is written \circ
 LABELLED_ARROWS = {
     r"\xRightarrow": r"\Rightarrow",
     r"\xLeftarrow": r"\Leftarrow",
