@@ -16,10 +16,10 @@ from stepcheck.check.scope import InForce
 from stepcheck.pages.model import Fault, Formula, Givens, Page, Place
 
 _DESCRIPTION = re.compile(r"([^=,:]+?) *(?:\\in\b|\\sim\b|[∈∼]|(?::|\\colon).*(?:\\to|arrow))")
-_WHERE = r"\bwhere\b|\bwobei\b|其中"
+_WHERE = r"\b(?:where|with|wobei|mit)\b|其中"
 # With a letter on its right, for numbers alone only make an example.
 _DEFINITION = re.compile(
-    r"([^=(]+?) *(?:\(.*?\) *)?(?::?=|\\coloneqq?)(?=.*(?<![\\a-z{])[A-Za-z](?![a-z]{2}))"
+    r"([^=(]+?) *(?:\(.*?\) *)?(?::?=|\\coloneqq?)(?=.*(?<![\\a-z])[A-Za-z](?![a-z]{2}))"
 )
 
 

@@ -9,26 +9,36 @@ from typing import NamedTuple
 from stepcheck.pages import myst
 from stepcheck.pages.model import PLACEHOLDER
 
-_CASE = r"case\b|(?<!zu)fall\b|情況|情形"
+_CASE = r"cases?\b|(?<!zu)f[aä]lle?\b|情況|情形|狀況|情境"
 _IS_ASIDE = re.compile(
     rf"{_CASE}|example|question|exercise|quiz|illustration|instance|homework|#ex[mr]-"
     r"|\b(?:ex\.?|q|problem|task) ?\d|beispiel|bsp\b|frage|aufgabe|übung"
-    r"|(?<!比)例|(?<![化歸類])問題|練習|習題|題目|第.+題",
+    r"|(?<!比)例|(?<![化歸類])問題|練習|習題|題目|思考題|第.+題"
+    r"|^===|^/// tab\b|\{tab-item\}|^Tab-item",
     re.IGNORECASE,
 )
 _IS_THEOREM = re.compile(
     r"theorem|\bthm\b|lemma|\bprop\b|proposition|claim|#(?:lem|prp)-|\bfact\b|property"
     r"|observation|remark|(?<!an)(?<!daten)satz|behauptung|eigenschaft\b|beobachtung|bemerkung"
-    r"|定理|引理|命題|性質|觀察|備註"
+    r"|anmerkung|\b(?:rem|bem|anm)\.|^(?:Admonition|Dropdown)$|定理|引理|命題|性質|觀察|註"
     r"|^(?!assum|def|annahme|voraussetz|model|假設|定義|模型)[^\W\d]+ ?\d[\d.]*\W*$",  # as "Rule 2"
     re.IGNORECASE,
 )
-_COROLLARY = "corollary|#cor-|korollar|folgerung|推論"
+_COROLLARY = r"corollary|#cor-|\b[ck]or\.|korollar|folgerung|推論|系理|\b系\b"
 _PROOF = "proof|beweis|證明"
+_STATEMENTS = (
+    "theorem",
+    "lemma",
+    "proposition",
+    "satz",
+    "定理",
+    "引理",
+    "命題",
+)  # that a proof names
 _IS_DERIVED = re.compile(f"{_COROLLARY}|{_PROOF}", re.IGNORECASE)
 _IS_COROLLARY = re.compile(f"^(?!.*(?:{_PROOF})).*(?:{_COROLLARY})", re.IGNORECASE | re.DOTALL)
 _IS_SEQUEL = re.compile(
-    rf"^(?!general|allgemein|一般).*(?:{_COROLLARY}|{_PROOF}|solution|answer|lösung|antwort|解(?!釋))",
+    rf"^(?!general|allgemein|一般).*(?:{_COROLLARY}|{_PROOF}|solution|answer|lösung|antwort|(?<!析)解(?![釋析題]))",
     re.IGNORECASE | re.DOTALL,
 )
 # As "(a)" and "Step 2" are, which go on with what is open
@@ -41,7 +51,7 @@ _IS_CASE = re.compile(rf"[\d. ]*(?:{_CASE})", re.IGNORECASE)
 
 # Its `title` is the line that opens it, with a first bold word or a summary.
 _BOX = re.compile(
-    r"^(?=(?P<indent> *)(?P<title>(?:===|!!!|\?\?\?|/// |:{3,} *\{|<details|<div|> *\[!).*"
+    r"^(?=(?P<indent> *)(?P<title>(?:===|!!!|\?\?\?|/// |:{3,} *[{\w]|<details|<div|> *\[!).*"
     r"(?:\n\s+\*\*\w+|\n *<summary.*|\n *<p class.*)?))",
     re.MULTILINE,
 )
@@ -55,8 +65,9 @@ _BODIES = {
 # A line or an item that starts with its title, as in "**Theorem 2.** Let ..."
 _RUN_IN = re.compile(
     r"^(?P<quote>>?) ?(?P<item>(?:[-+*]|\d+\.) +)?"
+    r"(?:</?(?:a|span|font)\b[^<>\n]*>){,3}"
     r"(?:[\u2190-\u2bff\U0001f300-\U0001faff]\ufe0f? *|:\w+(?:-\w+)*: *)?"  # an emoji
-    r"(?:[*_]{1,3}|<(?:b|strong|em|i|u)>|[【〔])(?P<title>[^\s*_][^\n*_]{0,99}?)(?:[*_】〕]|</)",
+    r"(?:[*_]{1,3}|<(?:b|strong|em|i|u)>|[【〔])(?P<title>[^\s*_][^\n*_]{0,199}?)(?:[*_】〕]|</)",
     re.MULTILINE,
 )
 _QUOTE = re.compile(r".*(?:\n>.*)*")
@@ -95,7 +106,7 @@ def _html_sections(markdown: str) -> Iterator[Passage]:
 def _of_titles(markdown: str) -> Iterator[Passage]:
     titled = sorted(_titled(markdown), key=lambda each: each.start)
     for number, each in enumerate(titled):
-        is_aside = each.title.startswith("===") or _IS_ASIDE.search(each.title)
+        is_aside = _IS_ASIDE.search(each.title)
         is_theorem = _IS_THEOREM.search(each.title) and not _IS_SEQUEL.search(each.title)
         if is_aside or is_theorem or _IS_DERIVED.search(each.title):
             yield Passage(each.start, _end(titled, number, markdown), not is_aside)
@@ -138,7 +149,11 @@ def _end(titled: list[_Titled], number: int, markdown: str) -> int:
             continue
         is_next = end is None or not markdown[end : later.start].strip()
         is_part = _IS_CASE.match(later.title) and not _IS_CASE.match(title)
-        is_fresh = _IS_DERIVED.search(title) and _IS_COROLLARY.match(later.title)
+        proved = _IS_DERIVED.search(later.title) and _IS_THEOREM.search(later.title)
+        is_of_other = (
+            proved and proved[0].lower() in _STATEMENTS and proved[0].lower() not in title.lower()
+        )
+        is_fresh = is_of_other or _IS_DERIVED.search(title) and _IS_COROLLARY.match(later.title)
         if is_fresh or not (is_next and (is_part or _IS_SEQUEL.search(later.title))):
             return later.start if end is None else end
         end = later.end

@@ -19,7 +19,9 @@ _ONLY_NAMES = re.compile(
     r":=|=:|\\coloneq|\\to\b|random (?:variable|vector)s?(?: in)? *\}|events *\}"
     r"|\\in *\\mathbb *\{? *[RNZ](?:\}|\b) *(?:$|\\quad|\^ *\{? *[\w(])"
 )
-_SPECIAL_CASE = re.compile("special case|sonderfall|spezialfall|特例", re.IGNORECASE)
+_SPECIAL_CASE = re.compile(
+    "special case|sonderf[aä]ll|spezialf[aä]ll|特例|特殊[情狀]", re.IGNORECASE
+)
 _LAW = re.compile(r"\\sim(?![a-z])|∼")
 # A law or a set of values, which says more than a shape
 _DESCRIBES = re.compile(rf"{_LAW.pattern}|(?:\\in|∈) *(?:\\left)?(?:[(\[]|\\\{{)")

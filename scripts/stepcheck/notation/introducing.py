@@ -30,7 +30,7 @@ from stepcheck.notation.syntax import spellings
 from stepcheck.notation.syntax.chains import as_ranges
 from stepcheck.notation.syntax.links import Link
 from stepcheck.notation.syntax.names import Written, as_name
-from stepcheck.notation.syntax.tokens import Token, spell
+from stepcheck.notation.syntax.tokens import Token, spell, split
 
 _ONLY_GIVEN = (spellings.RANDOM, spellings.RANDOM_VECTORS, spellings.EVENTS, spellings.SUBSETS)
 _BY_DEFINITION = re.compile(r"[dD]ef\.?")
@@ -49,7 +49,11 @@ def sorted_out(
     steps = [
         step if n in assumed else _unless_built_in(step, table) for n, step in enumerate(steps)
     ]
-    defining = tuple(e.given for e in steps if e.link.sign.text in INTRODUCING and e.given)
+    defining = tuple(
+        e.given
+        for n, e in enumerate(steps)
+        if e.given and (e.link.sign.text in INTRODUCING or n in assumed and e.link.sign.text == "=")
+    )
     defined = extend(table, defining) if defining and steps[1:] else table
     steps = [e if n in assumed else signatures.as_claim(e, table) for n, e in enumerate(steps)]
     steps = [_with_meanings(step, defined, ended, n in assumed) for n, step in enumerate(steps)]
@@ -130,6 +134,9 @@ def _with_meanings(step: Step, table: Table, ended: Block, is_marked: bool) -> S
         return step
     known = novelty.meanings(step.given, table)
     error = novelty.restated(link, known, is_marked)
+    if known and any(split(each, "=")[:-1] == [link.left] for each in link.qualifiers.conditions):
+        error = AmbiguousError(f"define {spell(link.left)} with := first", link.sign.offset)
+        return replace(step, link=replace(link, error=error), given="")
     if not is_marked and set(known.values()) == {None}:
         error = novelty.seems_known(link, table, ended)
     return replace(step, link=replace(link, error=error), given="") if error else step

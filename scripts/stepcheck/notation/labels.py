@@ -42,4 +42,4 @@ def is_new_name(tokens: Tokens, table: Table) -> bool:
         return False
     if table.vocabulary.knows(replace(name, upper=(Token("2"),)).name):
         return False
-    return not table.vocabulary.knows(name.name) and name.base != "I"
+    return not table.vocabulary.knows(name.name) and name.base not in ("I", r"\chi")

@@ -7,6 +7,7 @@ that one does, the claim is refused.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from stepcheck.notation import tree
@@ -144,20 +145,21 @@ def _require_fixed(variation: Variation, ties: list[_Tie], is_stationary: bool) 
     inside = symbols_in(variation.body)
     occurs = _occurs(variation)
     # An equation such as X^T X w = X^T y only picks the point at which a derivative is 0.
-    is_strict = variation.is_derivative and not (occurs and is_stationary)
-    for relation, _ in ties if variation.is_derivative else ():
+    is_strict = variation.is_integral or variation.is_derivative and not (occurs and is_stationary)
+    may_be_point = not variation.is_integral and (occurs or not variation.is_derivative)
+    for relation, _ in ties:
         randoms = _randoms(relation) & _randoms(variation.body)
         if randoms and variation.name in _names(relation):
             raise AmbiguousError(
                 f"the law of {min(randoms)} may be held fixed here or follow {variation.name}: "
-                "differentiate by another name"
+                "use another name here"
             )
     points = (_point(tie, variation.name) for tie in ties)
     moved: dict[str, tree.Statement | None] = dict.fromkeys((variation.name, *filter(None, points)))
     while new := {
         name: tie.relation
         for tie in ties
-        for name in _followers(tie, set(moved), is_strict, occurs or not variation.is_derivative)
+        for name in _followers(tie, set(moved), is_strict, may_be_point)
         if name not in moved
     }:
         moved |= new
@@ -187,7 +189,8 @@ def _followers(tie: _Tie, moved: set[str], is_strict: bool, may_be_point: bool) 
                 return set()
             if _subject(left) in moved and may_be_point:
                 return set()
-            if not is_strict:
+            is_constraint = isinstance(left, tree.Add) and not free_symbols(right)  # as p + q = 1
+            if not is_strict and not (is_constraint and right != tree.Number(Fraction(0))):
                 return {_subject(left)} - {""}
             has_index = tie.is_indexed or any(
                 isinstance(unwrapped(side), tree.Entry) for side in (left, right)

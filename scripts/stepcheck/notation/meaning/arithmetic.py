@@ -25,7 +25,7 @@ from stepcheck.notation.sizes import ONE, SCALAR, Shape
 from stepcheck.notation.syntax import nodes
 from stepcheck.notation.syntax.nodes import Node
 from stepcheck.notation.syntax.queries import as_number, name_of, unsigned
-from stepcheck.notation.walk import unwrapped
+from stepcheck.notation.walk import descendants, unwrapped
 
 _DEGREE = tree.Divide(tree.Constant("pi"), build.number(180))
 
@@ -116,6 +116,8 @@ def _dotted(node: nodes.Dotted, env: Env) -> tree.Expr:
 def _inner(node: nodes.Inner, env: Env) -> tree.Expr:
     left, right = env.value(node.left), env.value(node.right)
     env.require_shape(left.shape, right.shape, "an inner product needs one shape")
+    if left.shape == SCALAR:
+        raise AmbiguousError(r"this may be a vector or a product: write (a, b)^T or a \cdot b")
     product = build.times(build.transpose(left), right)
     return product if product.shape == SCALAR else tree.MatrixCall("trace", product)
 
@@ -226,7 +228,8 @@ def _transpose(node: nodes.Transpose, env: Env) -> tree.Expr:
             return tree.Power(value, build.negative(exponent) if node.is_inverted else exponent)
         if _is_whole(exponent) and value.shape.rows == value.shape.columns:
             raise AmbiguousError(r"^T may be the transpose or the power T: write ^\top or ^{1T}")
-    if node.is_letter and isinstance(value, tree.Symbol) and value.shape == SCALAR:
+    is_of_numbers = all(e.shape == SCALAR for e in descendants(value) if isinstance(e, tree.Expr))
+    if node.is_letter and is_of_numbers and isinstance(operand, nodes.Name | nodes.Group):
         raise AmbiguousError(r"of a number, ^T is more likely a power: declare T, or write ^\top")
     if value.shape == SCALAR and isinstance(operand, nodes.Index | nodes.Upper):
         base, subscripts = flattened(operand)

@@ -74,6 +74,7 @@ class Variation(Frozen):
     body: tree.Expr
     is_derivative: bool = False
     is_limit: bool = False
+    is_integral: bool = False
 
 
 class Span(Frozen):

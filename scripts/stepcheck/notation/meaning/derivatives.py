@@ -44,6 +44,8 @@ def _derivative(node: nodes.Derivative, env: Env) -> tree.Expr:
         return build.transpose(value) if env.value(operand).shape == SCALAR else value
     if len(variables) > 1:
         variables = _in_order(variables, env)
+    if node.is_partial and (not node.was_open or isinstance(operand, nodes.Name)):
+        _refuse_total(operand, variables, env)
     if at_argument := _at_argument(node, variables, env):
         return at_argument
     if len(variables) > 1:
@@ -61,6 +63,25 @@ def _derivative(node: nodes.Derivative, env: Env) -> tree.Expr:
         )
         return build.transpose(value) if env.context.learnt.is_other_reading else value
     return value
+
+
+def _refuse_total(operand: Node, variables: tuple[Node, ...], env: Env) -> None:
+    """In ∂f/∂x (x, g(x)), a reader holds the second argument fixed."""
+    application = _application(operand, env)
+    if not application or not application.arguments[1:]:
+        return
+    parameters = [each.removesuffix(UNWRITTEN) for each in _parameters(application, env)]
+    for name in (each for each in map(name_of, variables) if each in parameters):
+        pairs = zip(parameters, application.arguments, strict=True)
+        others = (e for own, e in pairs if own != name or e != nodes.Name(name))
+        moving = [each for each in others if reach.depends_on(each, name, env)]
+        is_own = application.arguments[parameters.index(name)] == nodes.Name(name)
+        is_unknown = bool(unknowns.declaration_of(application, env))
+        if moving and (is_own or not is_unknown):
+            raise AmbiguousError(
+                f"this may be by the parameter {name} alone or by every {name} in the arguments: "
+                rf"write f_{name}(...) or \frac{{d}}{{d{name}}}"
+            )
 
 
 def _by_coordinates(node: nodes.Derivative, env: Env) -> tree.Expr | None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from stepcheck.notation import tree
 from stepcheck.notation.errors import AmbiguousError, UnreadableError
 from stepcheck.notation.meaning import build, indices, lookup
-from stepcheck.notation.meaning.context import Env, rule
+from stepcheck.notation.meaning.context import Env, Variation, rule
 from stepcheck.notation.scope.givens import UNWRITTEN
 from stepcheck.notation.sizes import SCALAR, Shape
 from stepcheck.notation.syntax import nodes
@@ -30,7 +30,7 @@ def _integral(node: nodes.Integral, env: Env) -> tree.Expr:
     if not build.occurs(variable, body):
         lookup.require_whole_name(name, env)
     lookup.require_not_built_on(name, body, env)
-    env.varied(name, body)
+    env.context.variations.append(Variation(name, body, is_integral=True))
     return tree.Integral(variable, lower, upper, body)
 
 

@@ -19,7 +19,7 @@ from stepcheck.notation.sizes import ONE, SCALAR, Shape
 from stepcheck.notation.syntax import nodes
 from stepcheck.notation.syntax.nodes import Node
 from stepcheck.notation.syntax.queries import free_names, name_of
-from stepcheck.notation.walk import descendants, free_randoms, substitute, symbols_in
+from stepcheck.notation.walk import descendants, free_randoms, free_symbols, substitute, symbols_in
 
 Laws = dict[tree.Symbol, laws.AnyLaw]
 
@@ -207,8 +207,8 @@ def _require_chance(values: list[tree.Expr], averaging: _Averaging) -> None:
 
 
 def _is_parameter(node: nodes.Statistic, averaging: _Averaging) -> bool:
-    """The θ of E_θ only says which law is meant, if it stands in that law or nowhere, or if the
-    law has no name."""
+    """The θ of E_θ only says which law is meant, if it stands in that law, or if the law has no
+    parameter or no name."""
     env, (first, *others) = averaging.env, node.over
     if others or first.law or not env.table.find(first.name, "declaration"):
         return False
@@ -219,8 +219,9 @@ def _is_parameter(node: nodes.Statistic, averaging: _Averaging) -> bool:
     body = tuple(map(env.value, parts))
     if first.name == r"\theta" and free_randoms(body):
         return True
-    in_law = build.occurs(value, (*averaging.ancestry(body).values(),))
-    return in_law or not build.occurs(value, body)
+    ancestors = (*averaging.ancestry(body).values(),)
+    has_parameter = any(not e.integer and not averaging.drawn(e) for e in free_symbols(ancestors))
+    return build.occurs(value, ancestors) or not (has_parameter or build.occurs(value, body))
 
 
 def _random(variable: nodes.Random, averaging: _Averaging) -> Drawn:

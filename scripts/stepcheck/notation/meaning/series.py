@@ -83,6 +83,8 @@ def _nested(node: Series, bound: Sequence[nodes.Bound], env: Env) -> tree.Expr:
             raise AmbiguousError(message)
     body = _nested(node, bound[1:], env.binding({letter: value}))
     _require_unused(letter, body, env)
+    if env.table.find(letter, "declaration"):
+        env.varied(letter, body)
     return tree.Reduce(operation, index, first, last, body)
 
 

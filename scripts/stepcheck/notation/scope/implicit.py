@@ -28,7 +28,7 @@ from stepcheck.notation.scope.givens import (
 )
 from stepcheck.notation.scope.sayings import as_random
 from stepcheck.notation.syntax import spellings
-from stepcheck.notation.syntax.chains import as_ranges, dotted_bounds
+from stepcheck.notation.syntax.chains import as_ranges, dotted_bounds, has_sign
 from stepcheck.notation.syntax.links import Link
 from stepcheck.notation.syntax.names import (
     Vocabulary,
@@ -235,7 +235,7 @@ def redefines_built_in(link: Link, known: Mapping[str, Given], is_in_formula: bo
         matrix = known.get(spell(rest[1:-1])) if written.base == r"\lambda" else None
         is_square = bool(matrix and matrix.name.isupper() and may_be_array(matrix))
         return is_square and _is_built_in(link, written, rest, known)
-    if find(rest[1:-1], ("=",)):  # P(Y = 1 | x) := ... names a function of x
+    if has_sign(rest[1:-1]):  # P(Y = 1 | x) := ... names a function of x
         has_law = any(e.kind == "law" and e.name == rest[1].text for e in known.values())
         is_plain_event = has_law and not find(rest[1:-1], ("|", r"\mid", ";"))
         return is_plain_event and _is_built_in(link, written, rest, known)
@@ -243,7 +243,7 @@ def redefines_built_in(link: Link, known: Mapping[str, Given], is_in_formula: bo
         return False
     if _is_of_data(link, known):
         return False
-    bases = {given.base for given in known.values()}
+    bases = {"e", *(given.base for given in known.values())}
     are_known = all(token.text in bases for token in rest if token.is_name)
     is_moment = is_in_formula and spellings.OPERATORS.get(link.left[0].word) in ("Corr", "SD")
     return are_known and (is_moment or _is_built_in(link, written, rest, known))

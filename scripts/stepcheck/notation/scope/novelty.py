@@ -22,6 +22,7 @@ from stepcheck.notation.scope.givens import (
 from stepcheck.notation.scope.table import Table, extend
 from stepcheck.notation.syntax.links import Link
 from stepcheck.notation.syntax.names import Written, as_name
+from stepcheck.notation.syntax.scripts import is_rank
 from stepcheck.notation.syntax.tokens import is_enclosed, spell, texts
 
 
@@ -126,12 +127,15 @@ def _counts(definition: Given) -> bool:
 
 def _alike(written: Written, link: Link, table: Table) -> Given | None:
     r"""A definition of \varepsilon for \epsilon, of \hat w_\lambda for \hat w, or of a function σ
-    for a σ with a range that no standard deviation has."""
+    for a σ with a range that no standard deviation has; a sample for its order statistic."""
 
     def without_variant(name: str) -> str:
         return name.replace(r"\var", "\\")
 
     values = spell(link.right)
+    if is_rank(written.lower) or spell(written.lower, bare_words=True) in ("min", "max"):
+        laws = (each for each in table.givens if each.kind == "law" and each.base == written.base)
+        return next((each for each in laws if each.indices), None)
     is_bounded = link.sign.text == r"\in" and values[0] in "([" and values[1:-1] != r"0,\infty"
     for each in (given for given in table.givens if given.kind == "definition"):
         if each.signature:

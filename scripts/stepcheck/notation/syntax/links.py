@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from stepcheck.frozen import Frozen
 from stepcheck.notation.errors import AmbiguousError, NotationError, UnreadableError
@@ -74,6 +75,9 @@ class Link(Frozen):
     def parse(self, vocabulary: Vocabulary) -> Statement:
         if self.error:
             raise self.error
+        if "d" not in vocabulary.functions and _has_differentials(self.left, self.right):
+            message = r"d may be a differential or a factor: write a derivative, or d \cdot"
+            raise AmbiguousError(message, self.sign.offset)
         parser = Parser(self.tokens, vocabulary)
         if self.sign.text in (*spellings.CONNECTIVES, r"\lor") or as_ranges(self.tokens):
             return relations.statement(parser)
@@ -107,6 +111,18 @@ def links(chain: Chain) -> list[Link]:
             error = error or AmbiguousError(message, sign.offset)
         found.append(Link(left, sign, right, qualifiers, error))
     return found
+
+
+def _has_differentials(left: Tokens, right: Tokens) -> bool:
+    """As du = 2x dx and d(AB) = (dA) B + A dB have."""
+
+    def after_d(side: Tokens) -> list[Token]:
+        pairs = pairwise(everywhere(side))
+        return [b for a, b in pairs if a.text == "d" and (b.is_name or b.text == "(")]
+
+    is_plain_factor = {"/", "d", "1"} & set(texts(left[1:5])) or find(right, (r"\int",))
+    starts = after_d(left[:2]) if texts(left[:1]) == ("d",) else []
+    return bool(starts and set(after_d(right)) - set(starts)) and not is_plain_factor
 
 
 def _doubt_about_vectors(left: Tokens, right: Tokens) -> AmbiguousError | None:

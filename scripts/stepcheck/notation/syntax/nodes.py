@@ -285,6 +285,7 @@ class Derivative(Node):
     is_nabla: bool = False
     was_open: bool = False
     is_inner: bool = False  # a part of a second derivative
+    is_partial: bool = False  # written with ∂
 
 
 class At(Node):

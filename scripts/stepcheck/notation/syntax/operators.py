@@ -304,7 +304,13 @@ def _at_derivative(parser: Parser) -> bool:
     return not find(top, spellings.SUM_SIGNS) or top[0].text == r"\partial"
 
 
-def _derivative(parser: Parser) -> Node | None:
+def _derivative(parser: Parser) -> nodes.Derivative | None:
+    signs = (parser.next, *(each[0] for each in parser.next.arguments if each))
+    node = _any_derivative(parser)
+    return node and replace(node, is_partial=r"\partial" in texts(signs))
+
+
+def _any_derivative(parser: Parser) -> nodes.Derivative | None:
     token = parser.next
     if (
         token.text == "d"
@@ -370,7 +376,7 @@ def _variables(parser: Parser, bottom: Tokens, order: int) -> tuple[Node, ...]:
     return tuple(variables)
 
 
-def _slashed(parser: Parser) -> Node | None:
+def _slashed(parser: Parser) -> nodes.Derivative | None:
     """`\\partial L / \\partial w`."""
     sign, rest = parser.next, parser.tokens[parser.position + 1 :]
     slash = next(iter(find(rest, ("/", "+", "-"))), len(rest))

@@ -48,6 +48,7 @@ _LAYOUTS = re.compile(
 )
 _OPTION = re.compile(r"\[(?:[tbclr0-4]|tb|lr|HTML|RGB|rgb|gray)\]")
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
+_FALLING = re.compile(r"\s*\{?\s*\\underline")
 _SPACES_IN_A_GAP = 3
 _NARROW = re.compile(r"\s*(?:-.*|0?\.[0-5]\d*\s*e[mx]|[0-5](?:\.\d*)?\s*(?:pt|mu)|[01]\s*mm)\s*")
 
@@ -235,7 +236,12 @@ class _Scanner:
         return self.structure(symbol)
 
     def command(self, symbol: str) -> Token | Tokens:
+        is_falling = symbol == "^" and _FALLING.match(self.latex, self.position)
         arguments = tuple(self.argument() for _ in range(_ARITY[symbol]))
+        if is_falling:
+            return Token(
+                symbol, arguments, doubt="a falling factorial is not read: write n!/(n-k)!"
+            )
         if symbol == "^" and set(texts(arguments[0])) == {"'"}:
             return arguments[0]
         if symbol == r"\substack":

@@ -94,7 +94,15 @@ def indexed(parser: Parser, base: Node, lower: Tokens) -> Node:
     return nodes.Index(base, subscripts(parser, lower), offset=base.offset)
 
 
+def is_rank(lower: Tokens) -> bool:
+    """As the subscripts of X_{(n)} and x_{[1]} are."""
+    return len(lower) == 3 and (is_enclosed(lower) or is_enclosed(lower, "["))
+
+
 def subscripts(parser: Parser, lower: Tokens) -> nodes.Subscripts:
+    if is_rank(lower):
+        message = "this may be an order statistic or an entry: drop the brackets, or define it"
+        raise AmbiguousError(message, lower[0].offset)
     items = split(lower, ",", r"\times")
     if texts(lower).count("x") == 1 and lower[0].text == "(":
         items = split(lower, "x")

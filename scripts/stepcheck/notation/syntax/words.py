@@ -22,6 +22,7 @@ _LOGIC = re.compile(
     r"|\(?(?:with |mit )?(?:equality|Gleichheit)\b|等號"
     r"|.*(?:conversely|vice versa|only then|umgekehrt|反之|is false|ist falsch|never true)"
 )
+_MULTIPLE = re.compile("per ?cent|Prozent|thousand|Tausend|[mbMB]illion(?:en)?|Mio|Mrd|萬|億")
 _QUALIFYING = re.compile(
     r"\(?(?:on|over|auf|or|oder|bzw|i\.e|d\.h|that is|(?:also |auch )?(?:for|für)|times)\b"
     r"|[(（]?(?:亦?即|也就是)"
@@ -61,6 +62,8 @@ def text(content: str) -> Token:
         return Token(words)
     if words in spellings.OPERATORS:
         return word(words)
+    if _MULTIPLE.fullmatch(plain):
+        return Token(r"\text", word=words, doubt=rf'"{words}" is not read: write digits or \%')
     if _LOGIC.match(plain) and (not is_name or plain in ("except", "only", "unless", "nur")):
         doubt = rf'"{words}" may change what the formula says: write it with \ne, \iff or "if"'
         return Token(r"\text", word=words, doubt=doubt)
