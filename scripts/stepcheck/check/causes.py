@@ -26,6 +26,10 @@ class Kind(StrEnum):
         "the givens say {}, so one of these cases would go unchecked: drop that case, or start a "
         "section without that given"
     )
+    NARROWER = (
+        "this needs the given {}, which is narrower than its own condition: correct the condition, "
+        "or start a section without that given"
+    )
     NEAR_IDENTITY = (
         "{} is only supposed here, but it is one change away from the identity {}: correct it, or "
         r"write \overset{{!}}{{=}} if it is a condition"

@@ -25,7 +25,10 @@ _KIND = (
 )
 _SOME = r"\b(?:for|if|when|whenever|let|für|falls|wenn|sei|seien)|[設令當若對]|對於"
 _BEFORE_ANY = re.compile(rf"(?:{_ANY})(?: *(?:{_KIND}))* *$", re.IGNORECASE)
-_WHERE = re.compile(rf"{PLACEHOLDER.pattern}[ ,，]*(?:where|wobei|其中) *$")
+_WHERE = re.compile(
+    rf"{PLACEHOLDER.pattern}[ ,，.。]*(?:where|wobei|[hH]ere|[dD]abei ist|[hH]ier(?:bei)? ist"
+    r"|其中|式中|這裡|此處)[ ,，:：*-]*$"
+)
 _NEAR = re.compile(rf"{PLACEHOLDER.pattern}[ ,，(]*(?:\w+ *){{,2}}$")
 _END = re.compile(r"\)?(?:[.。]|\s*\Z|\n\n)")
 _AFTER_ANY = re.compile(r"\s*(?:be\s+(?:an?\s+)?(?:arbitrary|general|any)|beliebig|[為是]任意)")

@@ -12,7 +12,7 @@ from stepcheck.pages.model import PLACEHOLDER
 _CASE = r"cases?\b|(?<!zu)f[aä]lle?\b|情況|情形|狀況|情境"
 _IS_ASIDE = re.compile(
     rf"{_CASE}|example|question|exercise|quiz|illustration|instance|homework|#ex[mr]-"
-    r"|\b(?:ex\.?|q|problem|task) ?\d|beispiel|bsp\b|frage|aufgabe|übung"
+    r"|\b(?:ex\.?|q|problem|task) ?\d|^ex\.|beispiel|bsp\b|frage|aufg|übung"
     r"|(?<!比)例|(?<![化歸類])問題|練習|習題|題目|思考題|第.+題"
     r"|^===|^/// tab\b|\{tab-item\}|^Tab-item",
     re.IGNORECASE,
@@ -73,7 +73,8 @@ _RUN_IN = re.compile(
 _QUOTE = re.compile(r".*(?:\n>.*)*")
 _HTML_HEADING = re.compile(r"^<h([1-6])\b", re.MULTILINE)
 _BOUNDARY = re.compile(
-    rf"^#{{1,6}} |^.+\n(?:=+|-+) *$|^{myst.END}$(?!\s*\*\*(?:Proof|Corollary|Solution))",
+    r"^#{1,6} |^.+\n(?:=+|-+) *$|^(?::::+|///|</div>|</details>) *$"
+    rf"|^{myst.END}$(?!\s*\*\*(?:Proof|Corollary|Solution))",
     re.MULTILINE,
 )
 

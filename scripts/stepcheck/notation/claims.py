@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -94,6 +95,7 @@ class Read(NamedTuple):
     doubt: Doubt | None
     restricted: tuple[str, ...] = ()  # the symbols for which the step names its own conditions
     cases: tuple[tree.Statement, ...] = ()
+    conditions: tuple[tree.Statement, ...] = ()
 
 
 @dataclass(eq=False)
@@ -264,6 +266,7 @@ class Reader:
         sets = (each for each in link.qualifiers.conditions if r"\in" in texts(each))
         members = (token.text for each in sets for token in split(each, r"\in")[0] if token.is_name)
         restricted = (*_Names.of(tuple(assumed)).written, *members)
+        conditions = () if link.qualifiers.premises else build.flat(assumed)
         assumed += [within for _, within in context.free_indices.values()]
         names = _Names.of((goal, tuple(assumed), tuple(lefts)))
         givens = self.bearing_on(names.all, set(names.written))
@@ -273,7 +276,7 @@ class Reader:
         dated = _dated(givens, env)
         claim = _assemble(bare, dated, env, {each[0].text for each in link.qualifiers.universal})
         self._require_untied(claim, assumed, link, context)
-        if older := later_givens.restated(dated, build.flat(bare.hypotheses)):
+        if older := later_givens.restated(dated, bare):
             doubt = doubt or Doubt(_RESTATED.format(to_latex(older[0])), claim)
             claim = replace(claim, hypotheses=tuple(h for h in claim.hypotheses if h not in older))
         used = (_shown(g, context) for g in self.table.givens if g in context.used)
@@ -289,7 +292,8 @@ class Reader:
             if length in context.learnt.summed
         )
         rests_on = tuple(dict.fromkeys((*used, *taken, *counted)))
-        return Read(claim, rests_on, doubt, restricted, tuple(context.cases))
+        cases = (*context.cases, *_listed(link, bare))
+        return Read(claim, rests_on, doubt, restricted, cases, tuple(conditions))
 
     def _require_sound(self, givens: list[Given], link: Link) -> None:
         for given in givens:
@@ -346,6 +350,16 @@ def reader_for(table: Table) -> Reader:
 def _trials(memory: Memory, *learnt: object) -> WeakKeyDictionary[Given, _Trial]:
     """Readers share them as long as their givens mean the same."""
     return WeakKeyDictionary()
+
+
+def _listed(link: Link, bare: tree.Claim) -> list[tree.Statement]:
+    """The values of a finite set in a condition or before an arrow, each of which is a case."""
+    is_arrow = link.sign.text == r"\Rightarrow"
+    written = texts(sum(link.qualifiers.conditions, link.left if is_arrow else ()))
+    if (r"\in", r"\{") not in pairwise(written):
+        return []
+    said = (*build.flat(bare.hypotheses), *(later_givens.premises_of(bare.goal) * is_arrow))
+    return [part for each in said if isinstance(each, tree.Or) for part in each.parts]
 
 
 def _is_support(given: Given, table: Table) -> bool:

@@ -77,6 +77,7 @@ def _other_values(condition: Tokens, table: Table) -> Tokens:
 
 def _declares(relation: Tokens, table: Table) -> bool:
     if find(relation, (r"\in",)):
-        return True
+        whole = table.find(relation[0].text, "declaration")
+        return not (whole and whole.has_axes and texts(relation[1:2]) == ("_",))  # an entry
     names = [token.text for token in relation if token.is_name]
     return has_sign(relation) and len(names) == 1 and names[0] not in (*table.entries, *"ijkl")

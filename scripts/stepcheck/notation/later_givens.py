@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from stepcheck.notation import tree
-from stepcheck.notation.meaning.build import conjuncts
+from stepcheck.notation.meaning.build import conjuncts, flat
 from stepcheck.notation.printer import to_latex
 from stepcheck.notation.sizes import SCALAR, Size
 from stepcheck.notation.walk import descendants, free_symbols, parts
@@ -26,12 +26,31 @@ class _Bound(NamedTuple):
 
 def _bound(said: tree.Statement) -> _Bound | None:
     match said:
-        case tree.Compare(tree.Symbol() as symbol, sign, tree.Number(value)) if sign[0] in "<>":
-            return _Bound(symbol, sign[0] == "<", value)
-        case tree.Compare(tree.Number(value), sign, tree.Symbol() as symbol) if sign[0] in "<>":
-            return _Bound(symbol, sign[0] == ">", value)
         case tree.Property(name, tree.Symbol() as symbol) if name.endswith("definite"):
             return _Bound(symbol, False, Fraction(0))
+    found = _limited(said)
+    value = _rational(found[2]) if found else None
+    return _Bound(*found[:2], value) if found and value is not None else None
+
+
+def _limited(said: tree.Statement) -> tuple[tree.Symbol, bool, tree.Expr] | None:
+    """A symbol, whether it is bounded from above, and by what."""
+    match said:
+        case tree.Compare(tree.Symbol() as symbol, sign, limit) if sign[0] in "<>":
+            return symbol, sign[0] == "<", limit
+        case tree.Compare(limit, sign, tree.Symbol() as symbol) if sign[0] in "<>":
+            return symbol, sign[0] == ">", limit
+    return None
+
+
+def _rational(value: tree.Expr) -> Fraction | None:
+    match value:
+        case tree.Number(number):
+            return number
+        case tree.Divide(tree.Number(top), tree.Number(bottom)) if bottom:
+            return top / bottom
+        case tree.Multiply((tree.Number(factor), rest)) if (part := _rational(rest)) is not None:
+            return factor * part
     return None
 
 
@@ -53,9 +72,10 @@ def in_force(
             yield said
 
 
-def restated(givens: Dated, conditions: Sequence[tree.Statement]) -> list[tree.Statement]:
-    """The givens to whose question a later block, or a condition, has another answer."""
-    dated = [*givens, *((math.inf, each) for each in conditions)]
+def restated(givens: Dated, bare: tree.Claim) -> list[tree.Statement]:
+    """The givens to whose question a later block or the claim itself has another answer."""
+    own = (*flat(bare.hypotheses), *filter(_limited, premises_of(bare.goal)))
+    dated = [*givens, *((math.inf, each) for each in own)]
     told = [(block, said) for block, said in dated if _has_answer(said)]
     if len({block for block, _ in told}) < 2:
         return []
@@ -68,6 +88,8 @@ def restated(givens: Dated, conditions: Sequence[tree.Statement]) -> list[tree.S
 def _has_answer(said: tree.Statement) -> bool:
     if isinstance(said, tree.Trait):
         return said.name.rpartition("_")[2] in (*_CONTRARY, *_CONTRARY.values())
+    if found := _limited(said):
+        return _rational(found[2]) is None
     return isinstance(said, tree.Compare) and said.sign == "=" and not _is_number(said.left)
 
 
@@ -77,6 +99,10 @@ def _answer(said: tree.Statement) -> tuple[str, str]:
         trait = said.name.rpartition("_")[2]
         return f"{said.function.name} {_CONTRARY.get(trait, trait)}", trait
     assert isinstance(said, tree.Compare)
+    if found := _limited(said):  # η ≤ 1/L and η < 2/L answer one question
+        symbol, is_upper, limit = found
+        names = sorted(each.name for each in free_symbols(limit))
+        return f"{symbol.name} {is_upper} {names}", to_latex(limit)
     return to_latex(said.left), to_latex(said.right)
 
 
@@ -107,14 +133,16 @@ def _is_repeated(said: tree.Statement, bound: _Bound, conditions: Sequence[tree.
 
 def wider_premises(goal: tree.Statement, givens: Sequence[tree.Statement]) -> list[tree.Statement]:
     """After λ > 0, the premise λ ≥ 0 would be idle unless it replaces that bound."""
+    return [each for each in premises_of(goal) if any(_is_wider(each, given) for given in givens)]
+
+
+def premises_of(goal: tree.Statement) -> tuple[tree.Statement, ...]:
     match goal:
         case tree.Implies(premise):
-            premises = conjuncts(premise)
+            return conjuncts(premise)
         case tree.Iff(left, right):
-            premises = (*conjuncts(left), *conjuncts(right))
-        case _:
-            return []
-    return [each for each in premises if any(_is_wider(each, given) for given in givens)]
+            return (*conjuncts(left), *conjuncts(right))
+    return ()
 
 
 def _is_wider(one: tree.Statement, other: tree.Statement) -> bool:

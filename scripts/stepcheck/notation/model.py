@@ -59,6 +59,7 @@ class ReadStep(Frozen):
     restricted: tuple[str, ...] = ()  # the symbols for which it names its own conditions
     tie: str = ""  # of y = x^2: a given that assumes nothing, but keeps y from counting as constant
     cases: tuple[Statement, ...] = ()  # the conditions of the cases that are written in it
+    conditions: tuple[Statement, ...] = ()  # those after "for" or "if"
     identities: tuple[tuple[str, Claim], ...] = ()  # equations that it supposes and that look so
 
 

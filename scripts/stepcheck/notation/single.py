@@ -51,6 +51,7 @@ from stepcheck.notation.tree import (
 )
 from stepcheck.notation.walk import descendants, free_randoms, has_outer_variable
 
+_IN_WORDS = Doubt("a condition in words is not read: correct the step, or write a relation there")
 _WIDE_SETS = (r"\mathbb{R}", r"\mathbb{Z}", r"\mathbb{N}_{0}")
 _WHOLE_SPACES = ((r"\mathbb{R}",), (r"\mathbb{R}", "^"), (r"\mathbb{N}",), (r"\mathbb{Z}",))
 
@@ -72,7 +73,7 @@ def read_step(step: Step, layout: Layout, table: Table, is_added: bool) -> ReadS
     is_condition = sign.text in (spellings.CONDITION, r"\leftarrow")
     kind: Kind = "given" if is_condition else "claim"
     try:
-        claim, givens, doubt, restricted, cases = under_conditions(link, table)
+        claim, givens, doubt, restricted, cases, conditions = under_conditions(link, table)
     except UndeclaredError as error:
         if sign.note == UNWRITTEN_SIGN and is_new_name(link.right, table):
             return result  # a brace may name its term
@@ -99,13 +100,15 @@ def read_step(step: Step, layout: Layout, table: Table, is_added: bool) -> ReadS
     doubt = doubt or step.doubt or _declared_anew(step, table)
     doubt = doubt or _under(link.qualifiers.below, BELOW, link, table)
     doubt = doubt or _under(step.beside, BESIDE, link, table)
+    doubt = doubt or (_IN_WORDS if r"\if" in texts(link.qualifiers.remark) else None)
     doubt = doubt or _with_signs_apart(link, table) or _where_parts_exist(claim, link, table)
     if link.sign.text == r"\in" and _would_widen(link, claim, table):
         message = (
             r"the givens narrow this: mark it {given} to start anew, or write \forall before it"
         )
         return replace(result, kind=kind, error=AmbiguousError(message, sign.offset))
-    return replace(result, kind=kind, claim=claim, doubt=doubt, restricted=restricted, cases=cases)
+    result = replace(result, restricted=restricted, cases=cases, conditions=conditions)
+    return replace(result, kind=kind, claim=claim, doubt=doubt)
 
 
 def _identities(step: Step, table: Table) -> Iterator[tuple[str, Claim]]:

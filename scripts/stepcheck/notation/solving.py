@@ -93,6 +93,12 @@ def following(
             error = UnreadableError(message, sign.offset)
             found.append(replace(step, link=replace(step.link, error=error)))
             continue
+        row = next(each for each in rows if any(chain is other for other in each))
+        if sum(has_both_signs(sum(each.sides, ())) for each in row) > 1:
+            message = r"these \pm may belong together or not: write each sign by itself"
+            error = UnreadableError(message, sign.offset)
+            found.append(replace(step, link=replace(step.link, error=error)))
+            continue
         if sign.text == spellings.CONDITION and not is_start:
             step = replace(step, link=replace(step.link, sign=replace(sign, text="=")))
         is_assumed = is_start and (premises == () or spellings.CONDITION in texts(chain.signs))

@@ -56,6 +56,10 @@ class Learnt:
         """Those from a sum to n - 1 or the like, which may well stop short."""
         return {length for length in self.summed if length.constant or length.terms[1:]}
 
+    def families_of(self, length: Size) -> list[str]:
+        keys = (key for key, size in self.sizes.items() if size == length and "@" not in key)
+        return sorted(key[1:-2] for key in keys if key.endswith(":0"))
+
     @property
     def family_lengths(self) -> dict[str, Size]:
         """Those that the shapes have shown."""

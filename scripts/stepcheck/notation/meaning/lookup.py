@@ -87,7 +87,7 @@ def _refuse_bound_label(key: str, env: Env) -> None:
     """If w_t is a name of its own, a sum over t would not move it."""
     bound = env.outer.union(env.local)
     written = as_name(scan(key).tokens) if bound and key in env.table.entries else None
-    if written and key not in env.held:
+    if written and key not in env.parameters:
         script = (*written.lower, *written.upper)
         letters = {token.text for token in script if token.is_letter}
         if letters and letters <= bound and (len(letters) == 1 or index_letters(written)):

@@ -81,6 +81,8 @@ def _nested(node: Series, bound: Sequence[nodes.Bound], env: Env) -> tree.Expr:
         if count in env.context.learnt.guessed and env.context.spans[index.name].inferred:
             message = rf"nothing shows where {letter} ends: declare the family as x_1, \dots, x_N"
             raise AmbiguousError(message)
+        for family in env.context.learnt.families_of(count)[:1]:
+            env.context.whole_families.setdefault(count, family)
     body = _nested(node, bound[1:], env.binding({letter: value}))
     _require_unused(letter, body, env)
     if env.table.find(letter, "declaration"):

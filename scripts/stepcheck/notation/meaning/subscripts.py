@@ -110,6 +110,10 @@ def index(node: nodes.Index | nodes.Upper, env: Env) -> tree.Expr:
         sizes = [indices.size(each, env) for each in indices.as_one_index(subscripts)]
         shape = Shape(sizes[0], sizes[1] if len(sizes) > 1 else ONE)
         return build.filled(env, shape, build.number(int(base != nodes.Number("0"))))
+    if subscripts.is_shape and name_of(base) not in lookup.IDENTITIES:
+        value, (rows, columns) = env.value(base), (indices.size(e, env) for e in subscripts.items)
+        env.require_shape(value.shape, Shape(rows, columns), "the subscript gives another shape")
+        return value
     if not isinstance(base, nodes.Name):
         return selected(env.value(base), subscripts, False, env)
     key, picks_rows = array_key(base.name, subscripts, env)

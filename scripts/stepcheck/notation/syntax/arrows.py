@@ -47,6 +47,7 @@ def claims_in_premises(chain: Chain, is_defined: IsDefined) -> Iterator[Link]:
         others = (_states_function(e, is_defined) or _has_operator(e) for e in chain.sides[1:])
         is_stated = _states_function(side, is_defined) or states_result(side, is_defined)
         is_claim = _is_about_numbers(side) or _states_slope(side, is_defined)
+        is_claim |= _is_specialised(side, chain.sides[1:], is_defined)
         if not number and (is_claim or is_stated and all(others)):
             yield from links(replace(as_chain(side), qualifiers=chain.qualifiers))
         is_condition = r"\iff" in (before, after) and _sets_derivative_to_zero(side)
@@ -120,6 +121,15 @@ def _states_slope(side: Tokens, is_defined: IsDefined) -> bool:
     if not (states_result(side, is_defined) and _is_derivative(left) and names):
         return False
     return any(is_defined((name,)) for name in names) and names[-1] in everywhere(right[0])
+
+
+def _is_specialised(side: Tokens, conclusions: Sequence[Tokens], is_defined: IsDefined) -> bool:
+    """As f'(x) = 2 is in "⇒ f'(0) = 2". Only f'(x) = 0 would pick a point."""
+    left, *right = split(side, "=")
+    head = left[: texts(left).index("(") + 1] if "(" in texts(left) else ()
+    is_slope = len(head) > 2 and is_defined(head[:1]) and head[1].text in ("'", "_")
+    is_value = len(right) == 1 and texts(right[0]) != ("0",) and not has_sign(right[0])
+    return is_slope and is_value and all(each[: len(head)] == head for each in conclusions)
 
 
 def _names_slope(side: Tokens) -> bool:

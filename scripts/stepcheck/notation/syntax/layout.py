@@ -54,6 +54,7 @@ class Layout(Frozen):
 class _Piece:
     tokens: Tokens
     gap: tuple[str, ...]  # the layout tokens before it
+    is_late: bool = False  # its row has had the sign that later rows align with
 
     @property
     def width(self) -> int:
@@ -141,7 +142,7 @@ def _pieces(tokens: Tokens) -> list[_Piece]:
     pieces: list[_Piece] = []
     outside = set(outside_brackets(tokens))
     gap: list[str] = []
-    ampersands, is_parted = 0, False
+    ampersands, is_parted, is_late = 0, False, False
     for position, token in enumerate(tokens):
         if token.text in GAPS:
             ampersands = 0 if token.text == r"\\" else ampersands + (token.text == "&")
@@ -153,7 +154,9 @@ def _pieces(tokens: Tokens) -> list[_Piece]:
             pieces[-1].tokens = joined(pieces[-1].tokens, (token,), is_parted)
         else:
             leading = [each for each in gap if pieces or each == "&"]
-            pieces.append(_Piece((token,), tuple(leading)))
+            is_late &= r"\\" not in gap
+            pieces.append(_Piece((token,), tuple(leading), is_late))
+        is_late |= "&" in gap and token.is_relation
         gap, is_parted = [], False
     return pieces
 
@@ -199,7 +202,7 @@ def _is_aside(piece: _Piece) -> bool:
     first = piece.tokens[0]
     is_worded = bool(first.word) and not first.is_name
     is_remark = is_worded or is_enclosed(_trimmed(piece.tokens)) or not has_sign(piece.tokens)
-    return "&&" in piece.gap or (r"\quad" in piece.gap and is_remark)
+    return "&&" in piece.gap or (r"\quad" in piece.gap and (is_remark or piece.is_late))
 
 
 def _carries_on(previous: _Piece, piece: _Piece) -> bool:

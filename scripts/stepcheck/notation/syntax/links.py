@@ -106,7 +106,13 @@ def links(chain: Chain) -> list[Link]:
         tokens = sum(qualifiers.conditions, (*left, sign, *right))
         error = error or first_doubt(tokens) or _doubt_about_conditions(chain)
         error = error or _doubt_about_vectors(left, right)
-        if all(map(relations.has_both_signs, (left + right, sum(qualifiers.conditions, ())))):
+        has_two = any(
+            sum(map(relations.has_both_signs, parts)) > 1
+            for parts in map(_parts, filter(None, (left, right)))
+        )
+        if has_two or all(
+            map(relations.has_both_signs, (left + right, sum(qualifiers.conditions, ())))
+        ):
             message = r"these \pm may belong together or not: write each sign by itself"
             error = error or AmbiguousError(message, sign.offset)
         found.append(Link(left, sign, right, qualifiers, error))

@@ -183,6 +183,7 @@ class Power(Node):
 class Subscripts(Node):
     items: tuple[Node, ...] = ()
     is_joined: bool = False  # as in A_{12} or x_{2i}, where two symbols may be one index or two
+    is_shape: bool = False  # as in A_{m \times n}
 
 
 class Index(Node):

@@ -76,7 +76,7 @@ def _claim_about(term: Tokens, note: Tokens, is_brace: bool) -> Tokens:
         return ()
     if note[0].text in (r"\mathbb{R}", r"\mathbb{S}"):
         return (*term, Token(r"\in", offset=at), *note)
-    shape = note[1:-1] if texts((note[0], note[-1])) == ("(", ")") and note[1:-1] else note
+    shape = note[1:-1] if note[0].text + note[-1].text in ("()", "[]") and note[1:-1] else note
     shape = note if find(note, (r"\times",)) else shape
     if len(sizes := split(shape, r"\times")) == 2 and all(sizes):
         return (*term, Token(r"\in", offset=at), Token(r"\mathbb{R}"), Token("^", (shape,)))

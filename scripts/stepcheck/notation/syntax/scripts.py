@@ -114,4 +114,5 @@ def subscripts(parser: Parser, lower: Tokens) -> nodes.Subscripts:
         nodes.WholeAxis() if len(item) == 1 and item[0].text in _WHOLE_AXIS else parser.parse(item)
         for item in items
     )
-    return nodes.Subscripts(children, is_joined, offset=parser.next.offset)
+    is_shape = len(split(lower, r"\times")) == 2
+    return nodes.Subscripts(children, is_joined, is_shape, offset=parser.next.offset)

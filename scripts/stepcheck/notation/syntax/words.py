@@ -81,6 +81,7 @@ def qualifies(remark: Tokens, sign: Token) -> bool:
     """Whether it names another value or range, as "otherwise 0" and "on [0, 1]" do."""
     if sign.text == r"\ne" and re.search("in general|im Allgemeinen|一般", remark[0].word):
         return True
+    remark = remark[1:-1] if is_enclosed(remark) and remark[2:] else remark
     has_maths = any(not token.word for token in remark)
     return remark[0].text == r"\otherwise" or (
         has_maths and bool(_QUALIFYING.match(remark[0].word))
