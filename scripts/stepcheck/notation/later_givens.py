@@ -89,7 +89,7 @@ def _has_answer(said: tree.Statement) -> bool:
     if isinstance(said, tree.Trait):
         return said.name.rpartition("_")[2] in (*_CONTRARY, *_CONTRARY.values())
     if found := _limited(said):
-        return _rational(found[2]) is None
+        return bool(free_symbols(found[2]))
     return isinstance(said, tree.Compare) and said.sign == "=" and not _is_number(said.left)
 
 
