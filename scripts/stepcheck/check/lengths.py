@@ -14,9 +14,8 @@ _LENGTH = re.compile(r"(.+) \\text\{ has \} (.+) \\text\{ entries\}")
 def length_faults(page: Page, steps: Mapping[int, tuple[Step, ...]]) -> Iterator[Fault]:
     lengths: dict[str, str] = {}
     for step in (each for own in steps.values() for each in own if each.verdict == "proved"):
-        for name, length in (
-            found.groups() for found in map(_LENGTH.fullmatch, step.givens) if found
-        ):
+        for found in filter(None, map(_LENGTH.fullmatch, step.givens)):
+            name, length = found.groups()
             if (first := lengths.setdefault(name, length)) != length:
                 yield Fault(
                     step.place,

@@ -4,50 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from stepcheck.check import titles
 from stepcheck.pages import myst
 from stepcheck.pages.model import PLACEHOLDER
-
-_CASE = r"cases?\b|(?<!zu)f[aä]lle?\b|情況|情形|狀況|情境"
-_IS_ASIDE = re.compile(
-    rf"{_CASE}|example|question|exercise|quiz|illustration|instance|homework|#ex[mr]-"
-    r"|\b(?:ex\.?|q|problem|task) ?\d|^ex\.|beispiel|bsp\b|frage|aufg|übung"
-    r"|(?<!比)例|(?<![化歸類])問題|練習|習題|題目|思考題|第.+題"
-    r"|^===|^/// tab\b|\{tab-item\}|^Tab-item",
-    re.IGNORECASE,
-)
-_IS_THEOREM = re.compile(
-    r"theorem|\bthm\b|lemma|\bprop\b|proposition|claim|#(?:lem|prp)-|\bfact\b|property"
-    r"|observation|remark|(?<!an)(?<!daten)satz|behauptung|eigenschaft\b|beobachtung|bemerkung"
-    r"|anmerkung|\b(?:rem|bem|anm)\.|^(?:Admonition|Dropdown)$|定理|引理|命題|性質|觀察|註"
-    r"|^(?!assum|def|annahme|voraussetz|model|假設|定義|模型)[^\W\d]+ ?\d[\d.]*\W*$",  # as "Rule 2"
-    re.IGNORECASE,
-)
-_COROLLARY = r"corollary|#cor-|\b[ck]or\.|korollar|folgerung|推論|系理|\b系\b"
-_PROOF = "proof|beweis|證明"
-_STATEMENTS = (
-    "theorem",
-    "lemma",
-    "proposition",
-    "satz",
-    "定理",
-    "引理",
-    "命題",
-)  # that a proof names
-_IS_DERIVED = re.compile(f"{_COROLLARY}|{_PROOF}", re.IGNORECASE)
-_IS_COROLLARY = re.compile(f"^(?!.*(?:{_PROOF})).*(?:{_COROLLARY})", re.IGNORECASE | re.DOTALL)
-_IS_SEQUEL = re.compile(
-    rf"^(?!general|allgemein|一般).*(?:{_COROLLARY}|{_PROOF}|solution|answer|lösung|antwort|(?<!析)解(?![釋析題]))",
-    re.IGNORECASE | re.DOTALL,
-)
-# As "(a)" and "Step 2" are, which go on with what is open
-_IS_PART = re.compile(
-    r"\W*(?:(?:[a-h]|[ivx]+|\d+)\W*$|(?:[\d.]+ *)?(?:step|part|schritt|teil)\b|步驟|第.步"
-    r"|(?:hint|check|given|result|tipp|probe|gegeben|gesucht|ergebnis|提示|驗算|已知|答)\W*$)",
-    re.IGNORECASE,
-)
-_IS_CASE = re.compile(rf"[\d. ]*(?:{_CASE})", re.IGNORECASE)
 
 # Its `title` is the line that opens it, with a first bold word or a summary.
 _BOX = re.compile(
@@ -82,7 +43,7 @@ _BOUNDARY = re.compile(
 class Passage(NamedTuple):
     start: int
     end: int
-    keeps_names: bool  # only what it assumes ends with it
+    kind: Literal["section", "example", "statement"]  # the last leaves its names behind
 
 
 class _Titled(NamedTuple):
@@ -100,17 +61,17 @@ def _html_sections(markdown: str) -> Iterator[Passage]:
     ends = dict.fromkeys("123456", len(markdown))
     for heading in reversed(list(_HTML_HEADING.finditer(markdown))):
         if heading[1] != "1":
-            yield Passage(heading.start(), ends[heading[1]], keeps_names=False)
+            yield Passage(heading.start(), ends[heading[1]], "section")
         ends |= {level: heading.start() for level in ends if level >= heading[1]}
 
 
 def _of_titles(markdown: str) -> Iterator[Passage]:
     titled = sorted(_titled(markdown), key=lambda each: each.start)
     for number, each in enumerate(titled):
-        is_aside = _IS_ASIDE.search(each.title)
-        is_theorem = _IS_THEOREM.search(each.title) and not _IS_SEQUEL.search(each.title)
-        if is_aside or is_theorem or _IS_DERIVED.search(each.title):
-            yield Passage(each.start, _end(titled, number, markdown), not is_aside)
+        if titles.is_example(each.title):
+            yield Passage(each.start, _end(titled, number, markdown), "example")
+        elif titles.is_statement(each.title):
+            yield Passage(each.start, _end(titled, number, markdown), "statement")
 
 
 def _titled(markdown: str) -> Iterator[_Titled]:
@@ -134,8 +95,7 @@ def _is_title(run_in: re.Match[str]) -> bool:
         starts_paragraph or run_in["item"] or run_in["quote"] or words[-1] in ".:。：123456789"
     ):
         return False
-    is_named = _IS_ASIDE.search(words) or _IS_THEOREM.search(words) and not _IS_PART.match(words)
-    return bool(is_named) or not (run_in["item"] or _IS_PART.match(words))
+    return titles.is_named(words) or not (run_in["item"] or titles.is_part(words))
 
 
 def _reach(body: re.Pattern[str], markdown: str, opening: re.Match[str]) -> int:
@@ -149,13 +109,7 @@ def _end(titled: list[_Titled], number: int, markdown: str) -> int:
         if end is not None and later.start < end:
             continue
         is_next = end is None or not markdown[end : later.start].strip()
-        is_part = _IS_CASE.match(later.title) and not _IS_CASE.match(title)
-        proved = _IS_DERIVED.search(later.title) and _IS_THEOREM.search(later.title)
-        is_of_other = (
-            proved and proved[0].lower() in _STATEMENTS and proved[0].lower() not in title.lower()
-        )
-        is_fresh = is_of_other or _IS_DERIVED.search(title) and _IS_COROLLARY.match(later.title)
-        if is_fresh or not (is_next and (is_part or _IS_SEQUEL.search(later.title))):
+        if not (is_next and titles.goes_on(later.title, title)):
             return later.start if end is None else end
         end = later.end
     return len(markdown) if end is None else end

@@ -94,7 +94,7 @@ class Scopes:
 
     def _leave_passage(self) -> None:
         passage, own = self._sections[-1].passage, self._leave()
-        for block in own if passage and passage.keeps_names else ():
+        for block in own if passage and passage.kind == "statement" else ():
             self.add(tuple(filter(_ONLY_NAMES.search, block)))
 
     def _leave(self) -> tuple[Block, ...]:
@@ -121,7 +121,7 @@ class Scopes:
         self.current, self._has_claim = replace(self.current, unused=laws), False
 
     def _is_in_example(self) -> bool:
-        return any(each.passage and not each.passage.keeps_names for each in self._sections)
+        return any(each.passage and each.passage.kind == "example" for each in self._sections)
 
     def follow(self, directive: Directive) -> None:
         # A result is shown on the formula sheet, far from the example above it.
