@@ -50,6 +50,7 @@ class _Titled(NamedTuple):
     start: int
     end: int | None  # a paragraph's title reaches to the next one
     title: str
+    is_item: bool = False
 
 
 def passages(markdown: str) -> Iterator[Passage]:
@@ -81,7 +82,7 @@ def _titled(markdown: str) -> Iterator[_Titled]:
     yield from (_Titled(each.start(), each.end(), "") for each in _BOUNDARY.finditer(markdown))
     for run_in in filter(_is_title, _RUN_IN.finditer(markdown)):
         end = _reach(_QUOTE, markdown, run_in) if run_in["quote"] else None
-        yield _Titled(run_in.start(), end, run_in["title"])
+        yield _Titled(run_in.start(), end, run_in["title"], bool(run_in["item"]))
 
 
 def _is_title(run_in: re.Match[str]) -> bool:
@@ -95,7 +96,7 @@ def _is_title(run_in: re.Match[str]) -> bool:
         starts_paragraph or run_in["item"] or run_in["quote"] or words[-1] in ".:。：123456789"
     ):
         return False
-    return titles.is_named(words) or not (run_in["item"] or titles.is_part(words))
+    return titles.is_named(words) or not titles.is_part(words)
 
 
 def _reach(body: re.Pattern[str], markdown: str, opening: re.Match[str]) -> int:
@@ -104,9 +105,10 @@ def _reach(body: re.Pattern[str], markdown: str, opening: re.Match[str]) -> int:
 
 
 def _end(titled: list[_Titled], number: int, markdown: str) -> int:
-    _, end, title = titled[number]
+    _, end, title, is_item = titled[number]
     for later in (titled[at] for at in range(number + 1, len(titled))):
-        if end is not None and later.start < end:
+        is_in_list = later.is_item and not (is_item or titles.is_named(later.title))
+        if is_in_list or end is not None and later.start < end:
             continue
         is_next = end is None or not markdown[end : later.start].strip()
         if not (is_next and titles.goes_on(later.title, title)):

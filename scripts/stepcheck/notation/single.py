@@ -30,7 +30,7 @@ from stepcheck.notation.steps import (
     BESIDE,
     Step,
 )
-from stepcheck.notation.syntax import spellings
+from stepcheck.notation.syntax import spellings, words
 from stepcheck.notation.syntax.atoms import undeclared
 from stepcheck.notation.syntax.layout import Layout
 from stepcheck.notation.syntax.links import Link, doubt_about_remark
@@ -43,7 +43,6 @@ from stepcheck.notation.tree import (
     Claim,
     Compare,
     Eigenvalues,
-    Expr,
     Named,
     Optimum,
     Random,
@@ -102,6 +101,9 @@ def read_step(step: Step, layout: Layout, table: Table, is_added: bool) -> ReadS
     doubt = doubt or _under(step.beside, BESIDE, link, table)
     doubt = doubt or (_IN_WORDS if r"\if" in texts(link.qualifiers.remark) else None)
     doubt = doubt or _with_signs_apart(link, table) or _where_parts_exist(claim, link, table)
+    if _is_said_of_all(link) and any(map(_unknowns, claim.hypotheses)):
+        message = r"the givens narrow what these words say: write \forall with a set"
+        return replace(result, kind=kind, error=AmbiguousError(message, sign.offset))
     if link.sign.text == r"\in" and _would_widen(link, claim, table):
         message = (
             r"the givens narrow this: mark it {given} to start anew, or write \forall before it"
@@ -123,11 +125,15 @@ def _identities(step: Step, table: Table) -> Iterator[tuple[str, Claim]]:
                     yield spell(link.tokens, fonts=True), claim
 
 
+def _is_said_of_all(link: Link) -> bool:
+    return any(map(words.speaks_of_all, link.qualifiers.remark))
+
+
 def _has_no_unknown(claim: Claim) -> bool:
     return not any(isinstance(e, Symbol | Random | Apply) for e in descendants(claim.goal))
 
 
-def _unknowns(side: Expr) -> set[str]:
+def _unknowns(side: object) -> set[str]:
     nodes = (e for e in descendants(side) if isinstance(e, Symbol | Random))
     return {e.name for e in nodes if "#" not in e.name and not getattr(e, "integer", False)}
 

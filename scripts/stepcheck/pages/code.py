@@ -56,6 +56,7 @@ _CONTAINER = re.compile(r'(?:[-*+]|\d+\.) \S.*|(?:!!!|\?\?\?\+?) \w+(?: ".*")?|=
 _ONE_LEVEL_IN = re.compile(r"    (?:[-*+] |\d+\. )?[^\s>*+:\[-]")
 _EXECUTED = re.compile(r"^([ \t>]*+(?:```++|~~~++))[^`\n]*? exec=[^`\n]*+$", re.MULTILINE)
 _DESCRIPTION = re.compile(r'<img alt="([^"]*+)"')
+_NO_TAG = re.compile(r"""<[A-Za-z][^<>"']*+>""")  # as the prose from "p<n" to "p>n" seems to be
 
 
 def likely_code(text: str) -> Callable[[int], bool]:
@@ -145,7 +146,8 @@ def _asked(draft: str, extensions: frozenset[str]) -> set[int]:
     descriptions = _numbers("".join(_DESCRIPTION.findall(html))) - raw_html
     targets = "".join(f"{name}{to}{title}" for name, (to, title) in converter.references.items())
     # What Markdown drops altogether, such as a cell too many, is read: the build reports it.
-    return _numbers(html + targets) - _numbers(prose_of(html)) - descriptions
+    swallowed = _numbers("".join(_NO_TAG.findall(html)))
+    return _numbers(html + targets) - _numbers(prose_of(html)) - descriptions - swallowed
 
 
 @cache

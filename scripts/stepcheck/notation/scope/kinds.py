@@ -325,6 +325,10 @@ def _taken(written: Written, arguments: Tokens | None, value: Tokens, around: Su
         return (
             f"{written.name} has its meaning from {whole.latex}: write cases, or use another name"
         )
+    powers = (around.known.get(written.name + each) for each in ("^2", "^{-1}"))
+    power = next((each for each in powers if each and each.kind == "definition"), None)
+    if power and not has_arguments and written.base not in texts(tuple(everywhere(value))):
+        return f"{written.name} may contradict {power.latex}: define only one by the other"
     is_operation = spell(written.upper) in ("2", "-1", "T", r"\top")
     if is_operation and replace(written, upper=()).name in around.known:
         return f"{written.name} has a value already: write = for a claim or a hypothesis"

@@ -255,7 +255,7 @@ def _brackets(parser: Parser) -> Node:
     opener = parser.next
     inside = parser.bracketed()
     if opener.text == r"\llbracket" or (opener.text == "[" and has_sign(inside)):
-        return nodes.Indicator(parser.parse_statement(inside), offset=opener.offset)
+        return nodes.Indicator(parser.parse_event(inside), offset=opener.offset)
     if opener.text == r"\{" and has_sign(inside):
         return binders.set_of(parser, inside, opener.offset)
     items = tuple(parser.parse(item) for item in split(inside, ","))
@@ -345,7 +345,7 @@ def _cases(parser: Parser, rows: list[list[Tokens]], offset: int) -> Node:
         condition = _without(tuple(token for cell in others for token in cell), (r"\if",))
         values.append(parser.parse(value))
         if row is not rows[-1] or texts(condition) != (r"\otherwise",):
-            conditions.append(parser.parse_statement(condition))
+            conditions.append(parser.parse_event(condition))
     return nodes.Cases(tuple(values), tuple(conditions), offset=offset)
 
 

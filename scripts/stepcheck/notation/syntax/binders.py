@@ -152,8 +152,8 @@ def set_of(parser: Parser, inside: Tokens, offset: int) -> Node:
     bars = find(inside, (":", r"\mid")) or find(inside, ("|",))
     bound = _bound(parser, inside[: bars[0]], ()) if bars and bars[0] else None
     if not bound or bound[1:]:
-        return nodes.Event(parser.parse_statement(inside), offset=offset)
-    holds = nodes.Indicator(parser.parse_statement(inside[bars[0] + 1 :]), offset=offset)
+        return nodes.Event(parser.parse_event(inside), offset=offset)
+    holds = nodes.Indicator(parser.parse_event(inside[bars[0] + 1 :]), offset=offset)
     return nodes.Selection(nodes.Binder(tuple(bound), offset=offset), holds, offset=offset)
 
 

@@ -106,17 +106,18 @@ def links(chain: Chain) -> list[Link]:
         tokens = sum(qualifiers.conditions, (*left, sign, *right))
         error = error or first_doubt(tokens) or _doubt_about_conditions(chain)
         error = error or _doubt_about_vectors(left, right)
-        has_two = any(
-            sum(map(relations.has_both_signs, parts)) > 1
-            for parts in map(_parts, filter(None, (left, right)))
-        )
-        if has_two or all(
-            map(relations.has_both_signs, (left + right, sum(qualifiers.conditions, ())))
-        ):
+        if _has_two_choices(left, right, qualifiers):
             message = r"these \pm may belong together or not: write each sign by itself"
             error = error or AmbiguousError(message, sign.offset)
         found.append(Link(left, sign, right, qualifiers, error))
     return found
+
+
+def _has_two_choices(left: Tokens, right: Tokens, qualifiers: Qualifiers) -> bool:
+    """Whether a ± stands in the step and in its condition, or in two relations of one side."""
+    groups = [_parts(side) for side in (left, right) if side]
+    groups.append([left + right, sum(qualifiers.conditions, ())])
+    return any(sum(map(relations.has_both_signs, group)) > 1 for group in groups)
 
 
 def _has_differentials(left: Tokens, right: Tokens) -> bool:

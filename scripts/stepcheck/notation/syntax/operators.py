@@ -213,7 +213,7 @@ def _statistic(parser: Parser, word: str, offset: int) -> Node:
         items, separators = split_arguments(inside)
         count = (separators + "|").index("|") + 1
         parts = tuple(
-            parser.parse_statement(item) if has_sign(item) else parser.parse(_as_sets(item, word))
+            parser.parse_event(item) if has_sign(item) else parser.parse(_as_sets(item, word))
             for item in items
         )
         arguments, conditions = parts[:count], parts[count:]
@@ -246,7 +246,7 @@ def _indicator(parser: Parser) -> Node | None:
     if not has_sign(inside):
         return None
     parser.position = end + 1
-    return nodes.Indicator(parser.parse_statement(inside), offset=token.offset)
+    return nodes.Indicator(parser.parse_event(inside), offset=token.offset)
 
 
 def _density(parser: Parser) -> Node | None:

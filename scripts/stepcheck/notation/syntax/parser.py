@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from stepcheck.notation import limits
 from stepcheck.notation.errors import AmbiguousError, UnreadableError
 from stepcheck.notation.syntax import atoms, nodes, operators, relations, scripts, spellings
-from stepcheck.notation.syntax.chains import doubt_about_decimals
-from stepcheck.notation.syntax.names import Vocabulary
+from stepcheck.notation.syntax.chains import as_chain, doubt_about_decimals
+from stepcheck.notation.syntax.names import Vocabulary, as_name
 from stepcheck.notation.syntax.nodes import Node
-from stepcheck.notation.syntax.tokens import Token, Tokens, closing, relation_signs, spell
+from stepcheck.notation.syntax.tokens import Token, Tokens, closing, relation_signs, spell, split
 
 
 class Parser:
@@ -64,6 +64,17 @@ class Parser:
 
     def parse_statement(self, tokens: Tokens) -> nodes.Statement:
         return relations.statement(self.inner(tokens))
+
+    def parse_event(self, tokens: Tokens) -> nodes.Statement:
+        """A slip in P(Z > 10/5 = 2) would not be false, but empty the event."""
+        for chain in map(as_chain, split(tokens, ",", r"\land", r"\lor")):
+            is_equal = [sign.text in ("=", r"\approx") for sign in chain.signs]
+            if any(is_equal) and chain.signs[1:]:
+                are_names = all(is_equal) and all(map(as_name, chain.sides[1:-1]))
+                if not are_names:
+                    message = "a calculation here would be a part of the event: do it outside"
+                    raise AmbiguousError(message, chain.signs[-1].offset)
+        return self.parse_statement(tokens)
 
     def whole(self) -> Node:
         node = self.sum()

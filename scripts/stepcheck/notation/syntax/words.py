@@ -23,6 +23,13 @@ _LOGIC = re.compile(
     r"|.*(?:conversely|vice versa|only then|umgekehrt|反之|is false|ist falsch|never true)"
 )
 _MULTIPLE = re.compile("per ?cent|Prozent|thousand|Tausend|[mbMB]illion(?:en)?|Mio|Mrd|萬|億")
+_OF_ALL = re.compile(
+    r"\(?(?:[fF]or (?:all|every|each|any)|[fF]ür (?:alle|jede[nrs]?|beliebige)"
+    r"|[對对]於?(?:所有|任意)的?)"
+    r"(?: ?(?:real|square|numbers?|integers?|vectors?|matri(?:x|ces)|\$[^$]*\$"
+    r"|reellen?|quadratischen?|Zahl(?:en)?|Vektor(?:en)?|Matri(?:x|zen)"
+    r"|實數|整數|向量|方陣|矩陣|事件|隨機變數))+\W*"
+)
 _QUALIFYING = re.compile(
     r"\(?(?:on|over|auf|or|oder|bzw|i\.e|d\.h|that is|(?:also |auch )?(?:for|für)|times)\b"
     r"|[(（]?(?:亦?即|也就是)"
@@ -86,6 +93,11 @@ def qualifies(remark: Tokens, sign: Token) -> bool:
     return remark[0].text == r"\otherwise" or (
         has_maths and bool(_QUALIFYING.match(remark[0].word))
     )
+
+
+def speaks_of_all(token: Token) -> bool:
+    """As "for all real numbers" does, unlike "for all positive numbers"."""
+    return bool(_OF_ALL.fullmatch(token.word))
 
 
 def is_predicate(token: Token) -> bool:
