@@ -165,14 +165,14 @@ def _would_widen(link: Link, claim: Claim, table: Table) -> bool:
 
 
 def _under(bounds: tuple[Tokens, ...], doubt: Doubt, link: Link, table: Table) -> Doubt | None:
+    if not bounds:
+        return None
     qualifiers = replace(link.qualifiers, conditions=link.qualifiers.conditions + bounds)
     try:
-        other = (
-            under_conditions(replace(link, qualifiers=qualifiers), table).claim if bounds else None
-        )
+        other = under_conditions(replace(link, qualifiers=qualifiers), table).claim
     except NotationError:
         return None
-    return replace(doubt, claim=other) if other else None
+    return replace(doubt, claim=other)
 
 
 def _with_signs_apart(link: Link, table: Table) -> Doubt | None:

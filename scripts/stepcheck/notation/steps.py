@@ -108,7 +108,9 @@ def _in_general(link: Link, chain: Chain) -> Iterator[Link]:
 def _near(link: Link, before: tuple[Chain, ...], layout: Layout) -> Link:
     """In "for x = 2: A, B", the condition may be meant for B, too."""
     row = layout.row_of(link.sign.offset)
-    others = (links(e)[-1] for e in before if layout.row_of(e.signs[-1].offset) == row)
+    others = (
+        links(e)[-1] for e in before if e.qualifiers and layout.row_of(e.signs[-1].offset) == row
+    )
     near = tuple(each for other in others for each in other.qualifiers.conditions)
     if not near or link.qualifiers.conditions:
         return link
@@ -116,7 +118,7 @@ def _near(link: Link, before: tuple[Chain, ...], layout: Layout) -> Link:
 
 
 def _is_beside_arrow(number: int, layout: Layout) -> bool:
-    """Whether the chain or its neighbour is an implication, and only a comma parts the two."""
+    """Whether just one of the chain and a neighbour in its row is an implication."""
     pairs = (layout.chains[at : at + 2] for at in (number - 1, number) if at >= 0)
     return any(
         len({each.signs[0].text in spellings.CONNECTIVES for each in pair}) == 2

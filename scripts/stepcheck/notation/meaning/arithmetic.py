@@ -214,6 +214,11 @@ def require_square(matrix: tree.Expr, why: str, env: Env) -> None:
         raise shape_error(why, matrix.shape, Shape(rows, rows))
 
 
+def _is_of_numbers(value: tree.Expr) -> bool:
+    parts = descendants(value) if value.shape == SCALAR else (value,)
+    return all(each.shape == SCALAR for each in parts if isinstance(each, tree.Expr))
+
+
 def _transpose(node: nodes.Transpose, env: Env) -> tree.Expr:
     operand = node.operand
     if isinstance(operand, nodes.Number) and operand.digits != "0" and not env.is_taken("T"):
@@ -228,8 +233,7 @@ def _transpose(node: nodes.Transpose, env: Env) -> tree.Expr:
             return tree.Power(value, build.negative(exponent) if node.is_inverted else exponent)
         if _is_whole(exponent) and value.shape.rows == value.shape.columns:
             raise AmbiguousError(r"^T may be the transpose or the power T: write ^\top or ^{1T}")
-    is_of_numbers = all(e.shape == SCALAR for e in descendants(value) if isinstance(e, tree.Expr))
-    if node.is_letter and is_of_numbers and isinstance(operand, nodes.Name | nodes.Group):
+    if node.is_letter and isinstance(operand, nodes.Name | nodes.Group) and _is_of_numbers(value):
         raise AmbiguousError(r"of a number, ^T is more likely a power: declare T, or write ^\top")
     if value.shape == SCALAR and isinstance(operand, nodes.Index | nodes.Upper):
         base, subscripts = flattened(operand)

@@ -152,11 +152,13 @@ def definition_of(node: nodes.Apply, env: Env) -> Given:
 
 def _apply(node: nodes.Apply, env: Env) -> tree.Expr:
     _require_values(node, env)
-    if not is_of_arrays(definition_of(node, env), env):
+    definition = definition_of(node, env)
+    if any(map(matrices.pair_brackets, node.arguments)) and not is_of_arrays(definition, env):
         _refuse_interval(node.arguments)
-    pairs = zip(definition_of(node, env).parameters, node.arguments, strict=True)
+    pairs = zip(definition.parameters, node.arguments, strict=True)
     arguments = [_argument(*pair, env) for pair in pairs]
-    if len(arguments) == 1 and _is_power_series(definition_of(node, env), env):
+    is_of_matrix = len(arguments) == 1 and build.is_matrix(arguments[0].shape)
+    if is_of_matrix and _is_power_series(definition, env):
         arithmetic.refuse_square_matrix(arguments[0], f"value {node.key}")
     return applied(node, arguments, env)
 
